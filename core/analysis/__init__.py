@@ -1,0 +1,1 @@
+"""Statistics about a market and its models, returned as finished results."""

@@ -1,0 +1,35 @@
+"""Options and output that commands share."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..data.market import Market
+
+
+def add_sales(parser: ArgumentParser) -> None:
+    parser.add_argument("sales", metavar="SALES", help="a file of sales, or ames or windsor")
+    add_reading(parser)
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    parser.add_argument("--price", metavar="COLUMN", help="the column that holds the sale price")
+    parser.add_argument(
+        "--date-order", choices=["dmy", "mdy"], help="how to read dates like 03/04/2025"
+    )
+    parser.add_argument("--sheet", help="the sheet of a workbook that holds the sales")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def market_from(args: Namespace) -> "Market":
+    from ..data.reading import read_sales
+
+    return read_sales(args.sales, price=args.price, date_order=args.date_order, sheet=args.sheet)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, indent=2, allow_nan=False))

@@ -1,0 +1,97 @@
+"""What a column means. Code outside `data/` asks for roles, never for names."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+# The level of a category or grade for a home that lacks the thing: no garage, no pool.
+ABSENT = "None"
+NO, YES = "No", "Yes"
+
+
+class Role(StrEnum):
+    PRICE = "price"
+    SALE_DATE = "sale date"
+    CONTRACT_DATE = "contract date"
+    CONCESSIONS = "concessions"
+    STATUS = "status"
+    SALE_TERMS = "terms of sale"
+    LIST_PRICE = "asking price"
+    DAYS_ON_MARKET = "days on market"
+    LIVING_AREA = "living area"
+    LOT_AREA = "lot area"
+    AREA = "other area"
+    FRONTAGE = "frontage"
+    BEDROOMS = "bedrooms"
+    BATHS = "bathrooms"
+    HALF_BATHS = "half bathrooms"
+    YEAR_BUILT = "year built"
+    YEAR = "other year"
+    PROPERTY_TYPE = "property type"
+    NEIGHBOURHOOD = "neighbourhood"
+    POSTCODE = "postcode"
+    LATITUDE = "latitude"
+    LONGITUDE = "longitude"
+    ADDRESS = "address"
+    IDENTIFIER = "identifier"
+    QUANTITY = "quantity"
+    GRADE = "ordered grade"
+    CATEGORY = "category"
+    DATE = "other date"
+    TEXT = "free text"
+
+
+DATE_ROLES = frozenset({Role.SALE_DATE, Role.CONTRACT_DATE, Role.DATE})
+TEXT_ROLES = frozenset({Role.ADDRESS, Role.IDENTIFIER, Role.TEXT})
+PLACE_ROLES = frozenset({Role.NEIGHBOURHOOD, Role.POSTCODE})
+COORDINATE_ROLES = frozenset({Role.LATITUDE, Role.LONGITUDE})
+YEAR_ROLES = frozenset({Role.YEAR_BUILT, Role.YEAR})
+CATEGORY_ROLES = PLACE_ROLES | {Role.STATUS, Role.SALE_TERMS, Role.PROPERTY_TYPE, Role.CATEGORY}
+# Roles that describe the deal or name the home; they are never facts that a model prices.
+NON_FACT_ROLES = (
+    DATE_ROLES
+    | TEXT_ROLES
+    | {Role.PRICE, Role.CONCESSIONS, Role.STATUS, Role.LIST_PRICE, Role.DAYS_ON_MARKET}
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a market.
+
+    Numbers are held as float64, dates as datetime64, categories and worded grades as pandas
+    categories of text, and the rest as text. A missing value is always unknown: a home that
+    lacks a thing has `ABSENT` or 0 in its parts (but no value for a year).
+    """
+
+    name: str
+    role: Role
+    label: str
+    unit: str = ""
+    # Worst to best, for a grade given in words. A grade given in numbers has none.
+    levels: tuple[str, ...] = ()
+    # The thing that a home may lack, such as "garage".
+    part_of: str | None = None
+    # Whether 0, `NO` or `ABSENT` in this column means that the home lacks the whole thing.
+    tells_absence: bool = False
+    # For terms of sale: the level of an ordinary sale.
+    ordinary: str | None = None
+    # Why the column may not price a home.
+    set_aside: str | None = None
+    note: str | None = None
+
+    @property
+    def is_categorical(self) -> bool:
+        return self.role in CATEGORY_ROLES or bool(self.levels)
+
+    @property
+    def is_numeric(self) -> bool:
+        return not (self.is_categorical or self.role in DATE_ROLES or self.role in TEXT_ROLES)
+
+    @property
+    def is_feature(self) -> bool:
+        return self.set_aside is None and self.role not in NON_FACT_ROLES
+
+    @property
+    def title(self) -> str:
+        """The label with its unit, for a form field or an axis."""
+        return f"{self.label} ({self.unit})" if self.unit else self.label

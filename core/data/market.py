@@ -1,0 +1,148 @@
+"""A market: typed sales and what each column means."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .columns import DATE_ROLES, Column, Role
+
+# One home: column name to value, in JSON types. A missing key or None is unknown.
+Facts = Mapping[str, Any]
+
+
+def digest_of(*parts: bytes | str) -> str:
+    digest = hashlib.blake2b(digest_size=16)
+    for part in parts:
+        data = part.encode() if isinstance(part, str) else part
+        digest.update(len(data).to_bytes(8, "little"))
+        digest.update(data)
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Market:
+    """Closed sales that passed screening. Never changed in place: `digest` keys every cache.
+
+    The index of `sales` holds each sale's id: a unique whole number under 2**53 that stays the
+    same when settings change or another file is added.
+    """
+
+    name: str
+    sales: pd.DataFrame
+    columns: tuple[Column, ...]
+    digest: str
+    currency: str = ""
+    area_unit: str = ""
+    is_sample: bool = False
+    # Unsold listings, typed like `sales`: the competition.
+    listings: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # For each sale id, a number shared by the sales of one home. None: no home sold twice.
+    homes: pd.Series | None = None
+    # Sales excluded by hand. No model learns from them, but accuracy and ranges count them.
+    held_out: frozenset[int] = frozenset()
+
+    def __len__(self) -> int:
+        return len(self.sales)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, name: str) -> Column:
+        return self._by_name[name]
+
+    def find(self, role: Role) -> Column | None:
+        """The first column with this role, set aside or not."""
+        return next((column for column in self.columns if column.role is role), None)
+
+    def feature(self, role: Role) -> Column | None:
+        """The first column with this role that a model may use."""
+        return next((column for column in self.features if column.role is role), None)
+
+    @cached_property
+    def features(self) -> tuple[Column, ...]:
+        """The facts that a model may use."""
+        return tuple(column for column in self.columns if column.is_feature)
+
+    @cached_property
+    def price(self) -> Column:
+        return next(column for column in self.columns if column.role is Role.PRICE)
+
+    @cached_property
+    def prices(self) -> np.ndarray:
+        return self.sales[self.price.name].to_numpy(float)
+
+    @cached_property
+    def dates(self) -> pd.Series | None:
+        """Sale dates, of which some may be missing; None where no sale has one."""
+        column = self.find(Role.SALE_DATE)
+        if column is None or self.sales[column.name].isna().all():
+            return None
+        return self.sales[column.name]
+
+    @cached_property
+    def coordinates(self) -> np.ndarray | None:
+        """Latitude and longitude of each sale, NaN where unknown; None where no sale has them."""
+        latitude, longitude = self.feature(Role.LATITUDE), self.feature(Role.LONGITUDE)
+        if latitude is None or longitude is None:
+            return None
+        points = self.sales[[latitude.name, longitude.name]].to_numpy(float)
+        return points if np.isfinite(points).all(axis=1).any() else None
+
+    @cached_property
+    def groups(self) -> np.ndarray:
+        """For each sale, a number from 0 shared by the sales of one home. Splits keep it whole."""
+        if self.homes is None:
+            return np.arange(len(self))
+        return pd.factorize(self.homes.loc[self.sales.index])[0]
+
+    @cached_property
+    def trainable(self) -> np.ndarray:
+        """Which sales a model may learn from."""
+        return ~self.sales.index.isin(self.held_out)
+
+    def take(self, rows: np.ndarray) -> "Market":
+        """The market of some of these sales, given as a mask or as positions."""
+        sales = self.sales.iloc[rows]
+        ids = sales.index.to_numpy().tobytes()
+        return replace(self, sales=sales, digest=digest_of(self.digest, ids))
+
+    def holding_out(self, ids: frozenset[int]) -> "Market":
+        if ids == self.held_out:
+            return self
+        return replace(self, held_out=ids, digest=digest_of(self.digest, str(sorted(ids))))
+
+    def frame(self, homes: Sequence[Facts]) -> pd.DataFrame:
+        """Homes whose facts are already typed (from a form, say), as a table like `sales`."""
+        table: dict[str, Any] = {}
+        for column in self.columns:
+            values = [home.get(column.name) for home in homes]
+            if column.is_numeric:
+                table[column.name] = np.array(values, dtype=float)
+            elif column.role in DATE_ROLES:
+                table[column.name] = pd.to_datetime(values)
+            else:
+                table[column.name] = pd.Series(values, dtype=object)
+        return pd.DataFrame(table, copy=False)
+
+    def facts(self, home: pd.Series) -> dict[str, Any]:
+        """The known facts of one row of a table like `sales`."""
+        return {
+            column.name: float(value) if column.is_numeric else str(value)
+            for column in self.features
+            if pd.notna(value := home.get(column.name))
+        }
+
+    def names(self, homes: pd.DataFrame) -> pd.Series:
+        """What to call each row of a table like `sales`: its address, else its identifier."""
+        places = self.sales.index.get_indexer(homes.index) + 1
+        names = "Sale " + pd.Series(places, index=homes.index).astype("str")
+        for role in (Role.IDENTIFIER, Role.ADDRESS):
+            if (column := self.find(role)) is not None:
+                names = homes[column.name].astype("str").fillna(names)
+        return names

@@ -1,0 +1,1 @@
+"""scikit-learn transformers that turn facts about homes into model inputs."""

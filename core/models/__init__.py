@@ -1,0 +1,1 @@
+"""The valuer, its ranges and market index, and the model lab."""

@@ -1,0 +1,50 @@
+"""Each measure of error, defined once. Shares are fractions."""
+
+import numpy as np
+
+
+def rmse(estimates: np.ndarray, prices: np.ndarray) -> float:
+    """Root mean squared error, in money."""
+    return float(np.sqrt(np.mean(np.square(estimates - prices))))
+
+
+def rmsle(estimates: np.ndarray, prices: np.ndarray) -> float:
+    """RMSE of log price: close to a percentage error, with large misses counting more."""
+    return rmse(np.log(estimates), np.log(prices))
+
+
+def percentage_errors(estimates: np.ndarray, prices: np.ndarray) -> np.ndarray:
+    """Above 0 where the estimate is too high."""
+    return estimates / prices - 1
+
+
+def mdape(estimates: np.ndarray, prices: np.ndarray) -> float:
+    """Median absolute percentage error: half of the estimates are closer than this."""
+    return float(np.median(np.abs(percentage_errors(estimates, prices))))
+
+
+def share_within(estimates: np.ndarray, prices: np.ndarray, tolerance: float) -> float:
+    return float(np.mean(np.abs(percentage_errors(estimates, prices)) <= tolerance))
+
+
+def bias(estimates: np.ndarray, prices: np.ndarray) -> float:
+    """Mean error in money; above 0 where estimates run high."""
+    return float(np.mean(estimates - prices))
+
+
+def coverage(low: np.ndarray, high: np.ndarray, prices: np.ndarray) -> float:
+    return float(np.mean((low <= prices) & (prices <= high)))
+
+
+def interval_score(low: np.ndarray, high: np.ndarray, prices: np.ndarray, level: float) -> float:
+    """Mean width plus a charge for each miss, in log price (Gneiting and Raftery, 2007)."""
+    low, high, prices = np.log(low), np.log(high), np.log(prices)
+    miss = np.maximum(low - prices, 0) + np.maximum(prices - high, 0)
+    return float(np.mean(high - low + 2 / (1 - level) * miss))
+
+
+def tiers(values: np.ndarray, count: int) -> np.ndarray:
+    """For each value, which of `count` equal groups it falls in, from 0 for the lowest."""
+    ranks = np.empty(len(values), dtype=int)
+    ranks[np.argsort(values, kind="stable")] = np.arange(len(values))
+    return ranks * count // len(values)

@@ -1,0 +1,1 @@
+"""Files for people: PDF, Excel and CSV."""
