@@ -1,0 +1,70 @@
+"""The record of a reading: what was understood, and what was left out and why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..formats import counted, month
+from .columns import Column
+from .market import Market
+from .options import Rule
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Cells of one column that were taken as unknown."""
+
+    column: str
+    count: int
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Screened:
+    """The rows that one rule catches, by id. They are left out only while it is `on`."""
+
+    rule: Rule
+    on: bool
+    ids: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A market, and how it came from its files."""
+
+    market: Market
+    # Every row read, as the files give it, indexed by id like `market.sales`.
+    cells: pd.DataFrame
+    # These four are over every row read, before screening.
+    positive_prices: int
+    median_price: float
+    first_sale: pd.Timestamp | None
+    last_sale: pd.Timestamp | None
+    unreadable: tuple[Unreadable, ...]
+    # Only the rules that catch a row.
+    screened: tuple[Screened, ...]
+    # Odd but possible sales, which are kept: the reason, by id.
+    flagged: pd.Series
+
+    @property
+    def rows_read(self) -> int:
+        return len(self.cells)
+
+    @property
+    def excluded(self) -> dict[str, int]:
+        """How many rows each reason leaves out."""
+        return {str(caught.rule): len(caught.ids) for caught in self.screened if caught.on}
+
+    @property
+    def set_aside(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.market.columns if column.set_aside)
+
+    @property
+    def summary(self) -> str:
+        """`822 closed sales, January 2024 to July 2026; price from ClosePrice; ...`"""
+        sales = counted(len(self.market), "closed sale")
+        if (dates := self.market.dates) is not None:
+            sales += ", " + " to ".join(dict.fromkeys([month(dates.min()), month(dates.max())]))
+        aside = f"{counted(len(self.set_aside), 'column')} set aside" if self.set_aside else ""
+        return "; ".join(filter(None, [sales, f"price from {self.market.price.name}", aside])) + "."
