@@ -1,0 +1,171 @@
+"""The form that describes one home, generated from a market's columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import ABSENT, COORDINATE_ROLES, NO, PLACE_ROLES, YEAR_ROLES, Column, Role
+from ..data.market import Facts, Market
+from ..features.importance import main_facts
+from ..formats import UNKNOWN, number
+from .form_typical import Typical, typical_homes
+
+MAIN_FACTS = 10
+LOCATION_ROLES = PLACE_ROLES | COORDINATE_ROLES
+_ORDER = (
+    Role.NEIGHBOURHOOD,
+    Role.POSTCODE,
+    Role.PROPERTY_TYPE,
+    Role.LIVING_AREA,
+    Role.BEDROOMS,
+    Role.BATHS,
+    Role.HALF_BATHS,
+    Role.YEAR_BUILT,
+    Role.LOT_AREA,
+)
+_GROUPS = {
+    "Size": {Role.LIVING_AREA, Role.LOT_AREA, Role.AREA, Role.FRONTAGE},
+    "Rooms and numbers": {Role.BEDROOMS, Role.BATHS, Role.HALF_BATHS, Role.QUANTITY},
+    "Age and quality": YEAR_ROLES | {Role.GRADE},
+    "Type and features": {Role.PROPERTY_TYPE, Role.CATEGORY},
+}
+_PARTS_FOR_A_GROUP = 3
+_NOTHING = (None, 0, ABSENT, NO)
+_LIMITS = {Role.LATITUDE: (-90.0, 90.0), Role.LONGITUDE: (-180.0, 180.0)}
+# Far beyond any home, yet small enough that no model overflows.
+_BEYOND_THE_LARGEST = 100
+_YEARS_BEYOND = (500, 50)
+
+
+@dataclass(frozen=True)
+class Field:
+    """How to ask for one fact: as one of `options`, or else as a number."""
+
+    column: Column
+    options: tuple[str, ...] = ()
+    low: float = 0.0
+    high: float = 0.0
+    step: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    fields: dict[str, Field]
+    main: tuple[Field, ...]
+    # The location fields that are not among the main facts.
+    location: tuple[Field, ...]
+    details: dict[str, tuple[Field, ...]]
+    typical: Typical
+    identity: tuple[str, ...]
+
+    def home(self, entered: Facts) -> dict[str, Any]:
+        """The facts entered, plus those assumed for each main field that is untouched."""
+        known = {name: value for name, value in entered.items() if self._keeps(name, value)}
+        untouched = [field.column for field in self.main if field.column.name not in entered]
+        assumed = self.typical.assume(untouched, known)
+        return {
+            name: value for name, value in assumed.items() if not self._denies(name, value, known)
+        } | known
+
+    def _denies(self, name: str, value: Any, known: Facts) -> bool:
+        """Whether an assumption would take away a thing, such as a garage, that is described."""
+        column = self.fields[name].column
+        return means_absent(column, value) and any(
+            field.column.part_of == column.part_of and known.get(other) not in _NOTHING
+            for other, field in self.fields.items()
+        )
+
+    def _keeps(self, name: str, value: Any) -> bool:
+        """A column's role, and so the type of its values, may have changed since the entry."""
+        if name in self.fields:
+            return isinstance(value, int | float if self.fields[name].column.is_numeric else str)
+        return name in self.identity and value is not None
+
+
+def form_for(market: Market) -> Form:
+    """The form assumes an ordinary sale, so it has no field for the terms of sale."""
+    fields = {
+        column.name: _field(column, market.sales[column.name].dropna())
+        for column in market.features
+        if column.role is not Role.SALE_TERMS and market.sales[column.name].notna().any()
+    }
+    asked = [fields[column.name] for column in main_facts(market, MAIN_FACTS)]
+    main = tuple(sorted(asked, key=_position))
+    rest = [field for field in fields.values() if field not in main]
+    location = tuple(field for field in rest if field.column.role in LOCATION_ROLES)
+    return Form(
+        fields=fields,
+        main=main,
+        location=location,
+        details=_grouped([field for field in rest if field not in location]),
+        typical=typical_homes(market, [field.column for field in (*main, *rest)]),
+        identity=identity_columns(market),
+    )
+
+
+def identity_columns(market: Market) -> tuple[str, ...]:
+    """The columns that say which home this is."""
+    roles = (Role.ADDRESS, Role.IDENTIFIER)
+    return tuple(column.name for column in market.columns if column.role in roles)
+
+
+def means_absent(column: Column, value: Any) -> bool:
+    """Whether this value says that the home lacks the whole thing that the column describes."""
+    return column.tells_absence and value is not None and value in _NOTHING
+
+
+def fact_text(column: Column, value: Any, *, unit: bool = True) -> str:
+    """`1,450 sq ft`, `1974`, `Good`."""
+    if pd.isna(value):
+        return UNKNOWN
+    if not column.is_numeric:
+        return str(value)
+    if column.role in COORDINATE_ROLES:
+        return f"{value:.5f}"
+    if column.role in YEAR_ROLES:
+        return f"{value:.0f}"
+    return f"{number(value, None)} {column.unit if unit else ''}".strip()
+
+
+def _field(column: Column, values: pd.Series) -> Field:
+    if column.is_categorical:
+        return Field(column, options=column.levels or tuple(sorted(map(str, values.unique()))))
+    if column.role in _LIMITS:
+        low, high = _LIMITS[column.role]
+        return Field(column, low=low, high=high, step=0.001)
+    low, high = float(values.min()), float(values.max())
+    if column.role in YEAR_ROLES:
+        low, high = low - _YEARS_BEYOND[0], high + _YEARS_BEYOND[1]
+    elif column.role is not Role.GRADE:
+        reach = _BEYOND_THE_LARGEST * (max(-low, high) or 1)
+        low, high = -reach if low < 0 else 0.0, reach
+    return Field(column, low=low, high=high, step=_step(column, values.to_numpy(float)))
+
+
+def _step(column: Column, values: np.ndarray) -> float:
+    """A power of ten near a tenth of the usual value, but no finer than the values are."""
+    sizes = np.abs(values[values != 0])
+    if column.role in YEAR_ROLES or not len(sizes):
+        return 1.0
+    step = float(10 ** np.round(np.log10(np.median(sizes) / 10)))
+    grain = next((grain for grain in (1.0, 0.5, 0.25) if not np.any(sizes % grain)), 0.0)
+    return max(step, grain)
+
+
+def _position(field: Field) -> int:
+    return _ORDER.index(field.column.role) if field.column.role in _ORDER else len(_ORDER)
+
+
+def _grouped(fields: Sequence[Field]) -> dict[str, tuple[Field, ...]]:
+    things = [field.column.part_of for field in fields]
+    groups: dict[str, list[Field]] = {title: [] for title in _GROUPS}
+    for field, thing in zip(fields, things, strict=True):
+        if thing and things.count(thing) >= _PARTS_FOR_A_GROUP:
+            title = thing.capitalize()
+        else:
+            title = next(title for title, roles in _GROUPS.items() if field.column.role in roles)
+        groups.setdefault(title, []).append(field)
+    return {title: tuple(members) for title, members in groups.items() if members}

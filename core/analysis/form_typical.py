@@ -1,0 +1,130 @@
+"""The typical home, given whatever has been said about it.
+
+Each fact becomes a score by its rank among the sales, and an untouched fact takes the score that
+a regression on the entered ones expects. Unlike the median of a few similar homes, this moves
+steadily: a larger home is never assumed to have a smaller garage than the one before it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, Column
+from ..data.market import Facts, Market
+
+_MOST_SALES = 20_000
+# A place with this many sales gets half of its own character, and half of the market's.
+_PLACE_SHRINKAGE = 5
+_RIDGE = 0.1
+# A rarer category is never assumed.
+_COMMON_SHARE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class _Scale:
+    """A fact's values from low to high, and their scores. Categories are ordered by price."""
+
+    values: np.ndarray
+    scores: np.ndarray
+    assumable: np.ndarray
+
+    def score(self, value: Any) -> float:
+        if isinstance(value, str):
+            return float(self.scores[self.values == value].sum())
+        return float(np.interp(value, self.values, self.scores))
+
+    def value(self, score: float) -> Any:
+        return self.values.item(
+            np.where(self.assumable, np.abs(self.scores - score), np.inf).argmin()
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Typical:
+    scales: dict[str, _Scale]
+    columns: dict[str, Column]
+    place: Column | None
+    usual_place: str | None
+    # The mean scores in each place, and how scores vary together within a place.
+    centres: dict[str | None, np.ndarray]
+    covariance: np.ndarray
+
+    def assume(self, wanted: Sequence[Column], known: Facts) -> dict[str, Any]:
+        """The likeliest value of each wanted fact. The home stays in its place as it changes."""
+        given = [self.columns[name] for name in known if name in self.columns]
+        assumed: dict[str, Any] = {}
+        if self.place in wanted and all(column.name in self.scales for column in given):
+            assumed[self.place.name] = self.usual_place
+        place = (assumed | dict(known)).get(self.place.name) if self.place else None
+        scores = self._expected(self.centres.get(place, self.centres[None]), known)
+        for column in wanted:
+            if column.name in self.scales:
+                assumed[column.name] = self.scales[column.name].value(scores[column.name])
+        return assumed
+
+    def _expected(self, centre: np.ndarray, known: Facts) -> dict[str, float]:
+        names = list(self.scales)
+        rows = [row for row, name in enumerate(names) if name in known]
+        gaps = [self.scales[names[row]].score(known[names[row]]) - centre[row] for row in rows]
+        among = self.covariance[np.ix_(rows, rows)] + _RIDGE * np.eye(len(rows))
+        scores = centre + self.covariance[:, rows] @ np.linalg.solve(among, gaps)
+        return dict(zip(names, scores, strict=True))
+
+
+def typical_homes(market: Market, columns: Sequence[Column]) -> Typical:
+    """The first place among `columns` is the one that shapes the assumptions."""
+    every = len(market) // _MOST_SALES + 1
+    sales, prices = market.sales.iloc[::every], market.prices[::every]
+    scales, table = {}, {}
+    for column in columns:
+        if column.role not in PLACE_ROLES | COORDINATE_ROLES and sales[column.name].notna().any():
+            scales[column.name], table[column.name] = _scale(column, sales[column.name], prices)
+    scores = np.array(list(table.values())).reshape(len(table), len(sales)).T
+    place = next((column for column in columns if column.role in PLACE_ROLES), None)
+    places = sales[place.name] if place else pd.Series(None, index=sales.index, dtype=object)
+    codes, levels = pd.factorize(places)
+    counts = np.bincount(codes[codes >= 0])
+    # The last row, left at zero, serves sales in no known place.
+    centres = np.zeros((len(levels) + 1, len(scales)))
+    np.add.at(centres, codes[codes >= 0], scores[codes >= 0])
+    centres[:-1] /= counts[:, None] + _PLACE_SHRINKAGE
+    within = scores - centres[codes]
+    return Typical(
+        scales=scales,
+        columns={column.name: column for column in columns},
+        place=place,
+        usual_place=_usual_place(places, prices),
+        centres=dict(zip([*levels, None], centres, strict=True)),
+        covariance=within.T @ within / len(sales),
+    )
+
+
+def _usual_place(places: pd.Series, prices: np.ndarray) -> str | None:
+    """Where most of the mid-priced homes sold."""
+    low, high = np.quantile(prices, [0.4, 0.6])
+    modes = places[(low <= prices) & (prices <= high)].mode()
+    return str(modes.iloc[0]) if len(modes) else None
+
+
+def _scale(column: Column, cells: pd.Series, prices: np.ndarray) -> tuple[_Scale, np.ndarray]:
+    """The scale, and each sale's score on it: 0, the middle, where the fact is unknown."""
+    codes, found = pd.factorize(cells)
+    values = np.asarray(found, dtype=float if column.is_numeric else object)
+    counts = np.bincount(codes[codes >= 0])
+    if column.is_numeric:
+        order = np.argsort(values)
+    elif column.levels:
+        order = np.argsort(pd.Index(column.levels).get_indexer(values))
+    else:
+        order = np.argsort(np.bincount(codes[codes >= 0], np.log(prices[codes >= 0])) / counts)
+    shares = counts[order] / counts.sum()
+    ranks = np.cumsum(shares) - shares / 2
+    scores = np.log(ranks / (1 - ranks))
+    scores -= scores @ shares
+    ordered = column.is_numeric or bool(column.levels)
+    assumable = ordered | (shares >= min(_COMMON_SHARE, shares.max()))
+    by_code = np.append(scores[np.argsort(order)], 0.0)
+    return _Scale(values[order], scores, assumable), by_code[codes]
