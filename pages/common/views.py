@@ -1,0 +1,65 @@
+"""Tabs of which only the open one is worked out, and parts of them that a market may lack."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from core.data.columns import Column
+from core.data.market import Market
+from core.errors import InputError
+from pages.common.display import lacking
+from pages.common.widgets import kept
+
+
+@contextmanager
+def if_possible() -> Iterator[None]:
+    """Where the market can't support what is inside, one line says why and the page goes on."""
+    try:
+        yield
+    except InputError as error:
+        lacking(str(error))
+
+
+def show_views(
+    name: str,
+    market: Market,
+    views: Mapping[str, Callable[[Market], None]],
+    first: str | None = None,
+) -> None:
+    def tabs(_label: str, options: list[str], **state: Any) -> Sequence[Any]:
+        return st.tabs(options, **state)
+
+    labels = list(views)
+    drawn = kept(tabs, "View", name, first or labels[0], options=labels)
+    for tab, show in zip(drawn, views.values(), strict=True):
+        if tab.open:
+            with tab, if_possible():
+                show(market)
+
+
+def choice(
+    label: str, name: str, options: Sequence[str], default: str | None = None, **extra: Any
+) -> str:
+    """One of a few options, side by side."""
+    default = default or options[0]
+    return kept(st.segmented_control, label, name, default, options=options, required=True, **extra)
+
+
+def column_choice(
+    label: str, name: str, columns: Sequence[Column], nothing: str | None = None
+) -> Any:
+    """A column's name, the first by default; or None, if `nothing` names that choice."""
+    titles: dict[str | None, str] = {"": nothing} if nothing else {}
+    titles |= {column.name: column.title for column in columns}
+    options = list(titles)
+    chosen = kept(
+        st.selectbox, label, name, options[0], options=options, format_func=titles.get, width=260
+    )
+    return chosen or None
+
+
+def controls() -> Any:
+    """A row of widgets that wraps on a narrow screen."""
+    return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
