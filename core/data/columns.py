@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from .headers import is_in_words, read_header
+
 # The level of a category or grade for a home that lacks the thing: no garage, no pool.
 ABSENT = "None"
 NO, YES = "No", "Yes"
@@ -55,6 +57,25 @@ NON_FACT_ROLES = (
 
 
 @dataclass(frozen=True)
+class Origin:
+    """How a column was read from the sales, so that homes to be priced are read alike."""
+
+    # The headers that it is made from, where it is not simply the column of its own name.
+    headers: tuple[str, ...] = ()
+    # In cells that list several values, the one that this column stands for.
+    member: str = ""
+    # The unit of numbers that state none, where they were converted.
+    unit: str = ""
+    decimal: str = ""
+    date_order: str | None = None
+    # Whether the file has no word for "none" here, and leaves the cell blank instead.
+    blank_is_absent: bool = False
+    is_yes_no: bool = False
+    # For an identifier: whether it names a parcel, a listing or a deed.
+    identifies: str = ""
+
+
+@dataclass(frozen=True)
 class Column:
     """One column of a market.
 
@@ -78,6 +99,12 @@ class Column:
     # Why the column may not price a home.
     set_aside: str | None = None
     note: str | None = None
+    origin: Origin = Origin()
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        """The file's columns that this one is read from."""
+        return self.origin.headers or (self.name,)
 
     @property
     def is_categorical(self) -> bool:
@@ -94,4 +121,5 @@ class Column:
     @property
     def title(self) -> str:
         """The label with its unit, for a form field or an axis."""
-        return f"{self.label} ({self.unit})" if self.unit else self.label
+        says_unit = is_in_words(self.label) and read_header(self.label).unit == self.unit
+        return f"{self.label} ({self.unit})" if self.unit and not says_unit else self.label

@@ -14,6 +14,7 @@ DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first"}
 class Rule(StrEnum):
     """Why a row is not a sale to learn from, in the order that the rules are applied."""
 
+    MISALIGNED = "More cells than the header has"
     SUPERSEDED = "Replaced by a newer row for the same listing"
     UNSOLD = "Not sold"
     LEASE = "Leases and rentals"
@@ -27,7 +28,7 @@ class Rule(StrEnum):
 
     @property
     def can_be_off(self) -> bool:
-        return self is not Rule.NO_PRICE
+        return self not in (Rule.MISALIGNED, Rule.NO_PRICE)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,15 @@
 """Things that a home may lack, which is how "none" is told from unknown."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from .columns import ABSENT, NO, Column
+from .columns import ABSENT, NO, YEAR_ROLES, YES, Column
+from .headers import read_header
+from .vocabulary import THINGS, WHOLE_THING
 
 
 def lacks(columns: Sequence[Column], homes: pd.DataFrame, thing: str) -> np.ndarray:
@@ -13,5 +17,103 @@ def lacks(columns: Sequence[Column], homes: pd.DataFrame, thing: str) -> np.ndar
     absent = np.zeros(len(homes), dtype=bool)
     for column in columns:
         if column.part_of == thing and column.tells_absence:
-            absent |= homes[column.name].isin([0] if column.is_numeric else [ABSENT, NO]).to_numpy()
+            absent |= _says_none(column, homes[column.name])
     return absent
+
+
+def settle_parts(columns: Sequence[Column], homes: pd.DataFrame) -> pd.DataFrame:
+    """The homes, with `ABSENT` or 0 in every part of each thing that one is known to lack."""
+    settled = {}
+    for thing, parts in _parts_by_thing(columns).items():
+        if (absent := lacks(parts, homes, thing)).any():
+            settled |= {part.name: _emptied(part, homes[part.name], absent) for part in parts}
+    return _with(homes, settled)
+
+
+def fill_blank_parts(
+    columns: Sequence[Column], homes: pd.DataFrame, blank: dict[str, np.ndarray]
+) -> pd.DataFrame:
+    """Tells "none" from unknown in a file's blanks. What the file does state is left as it is.
+
+    `blank` has the rows that are blank in each column that the file gives.
+    """
+    filled = {}
+    for thing, parts in _parts_by_thing(columns).items():
+        absent, present = lacks(parts, homes, thing), np.zeros(len(homes), bool)
+        for part in parts:
+            values = homes[part.name]
+            present |= values.notna().to_numpy() & ~_says_none(part, values)
+            if part.origin.blank_is_absent and part.name in blank:
+                absent |= blank[part.name]
+        for part in parts:
+            rows = absent & ~present & homes[part.name].isna().to_numpy()
+            if rows.any():
+                filled[part.name] = _emptied(part, homes[part.name], rows)
+    return _with(homes, filled)
+
+
+def describe_parts(columns: Sequence[Column], homes: pd.DataFrame) -> list[Column]:
+    """The columns, marked with what each can tell of a home's lacking its thing."""
+    described = {column.name: column for column in columns}
+    for parts in _parts_by_thing(columns).values():
+        tellers = [part for part in parts if _speaks_for_whole(part, parts, homes)]
+        is_ever_said = any(_says_none(part, homes[part.name]).any() for part in tellers)
+        for part in parts:
+            is_yes_no = _is_yes_no(part, homes[part.name])
+            is_worded = part.is_categorical and not is_yes_no
+            by_blank = part in tellers and is_worded and not is_ever_said
+            levels = part.levels
+            if levels and ABSENT not in levels and (is_ever_said or homes[part.name].hasnans):
+                levels = (ABSENT, *levels)
+            origin = replace(part.origin, blank_is_absent=by_blank, is_yes_no=is_yes_no)
+            described[part.name] = replace(
+                part, levels=levels, tells_absence=part in tellers, origin=origin
+            )
+    return list(described.values())
+
+
+def _parts_by_thing(columns: Sequence[Column]) -> dict[str, list[Column]]:
+    things: dict[str, list[Column]] = {}
+    for column in columns:
+        if column.part_of and (column.is_numeric or column.is_categorical):
+            things.setdefault(column.part_of, []).append(column)
+    return things
+
+
+def _says_none(column: Column, values: pd.Series) -> np.ndarray:
+    if column.is_numeric:
+        return values.to_numpy(float) == 0
+    return values.isin([ABSENT, NO]).to_numpy()
+
+
+def _is_yes_no(column: Column, values: pd.Series) -> bool:
+    return column.is_categorical and not column.levels and set(values.cat.categories) <= {YES, NO}
+
+
+def _speaks_for_whole(part: Column, parts: list[Column], homes: pd.DataFrame) -> bool:
+    """ "Garage area" does; "Basement finished area" and "Attached garage" do not."""
+    thing = THINGS.get(part.part_of or "", re.escape(part.part_of or ""))
+    phrase = read_header(part.name).phrase
+    others = re.sub(rf"\b({thing})\b", "", phrase).split()
+    if part.role in YEAR_ROLES or not (WHOLE_THING.issuperset(others) or len(parts) == 1):
+        return False
+    none = _says_none(part, homes[part.name])
+    rest = [p for p in parts if p is not part and p.is_numeric and p.role not in YEAR_ROLES]
+    contradicted = (homes[[p.name for p in rest]].to_numpy(float)[none] > 0).any(axis=1)
+    return phrase != "miscellaneous value" and contradicted.sum() <= 0.2 * none.sum()
+
+
+def _emptied(part: Column, values: pd.Series, rows: np.ndarray) -> pd.Series:
+    if part.is_numeric:
+        return values.mask(rows, np.nan if part.role in YEAR_ROLES else 0.0)
+    none = NO if part.origin.is_yes_no else ABSENT
+    if isinstance(values.dtype, pd.CategoricalDtype) and none not in values.cat.categories:
+        values = values.cat.set_categories([none, *values.cat.categories])
+    return values.mask(rows, none)
+
+
+def _with(homes: pd.DataFrame, changed: dict[str, pd.Series]) -> pd.DataFrame:
+    homes = homes.copy(deep=False)
+    for name, values in changed.items():
+        homes[name] = values
+    return homes

@@ -1,0 +1,148 @@
+"""A column as its distinct texts, so that each is interpreted once however many rows hold it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# "None" is not among these: it says that a home lacks a thing.
+_BLANKS = pa.array(
+    ["", "na", "n/a", "n.a.", "n/d", "nan", "nat", "null", "<na>", "\\n", "#n/a", "#value!", "#ref!", "#div/0!", "-", "--", "---", "–", "—", "?", ".", "unknown", "not available", "not known", "not provided", "missing", "k.a.", "unbekannt", "inconnu", "desconocido"]
+)
+_SAMPLE_ROWS = 400
+
+
+def matches(texts: pa.Array, pattern: str) -> np.ndarray:
+    """Which texts hold the regular expression."""
+    return np.asarray(pc.match_substring_regex(texts, pattern).fill_null(False))
+
+
+def as_text(value: Any) -> str | None:
+    """A typed cell as text that can be read in only one way."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple | np.ndarray):
+        return ", ".join(map(str, value))
+    if pd.isna(value):
+        return None
+    if isinstance(value, date):
+        return f"{value.year:04}-{value.month:02}-{value.day:02}"
+    if isinstance(value, float | np.floating):
+        text = str(value).removesuffix(".0")
+        # 1.234 could be taken for a thousand and more; 1.2340 could not.
+        return text + "0" if text[-4:-3] == "." else text
+    return str(value)
+
+
+def text_array(values: pd.Series) -> pa.Array:
+    if isinstance(values.dtype, pd.StringDtype) or values.dtype.kind in "iu":
+        array = pa.array(values).cast(pa.string())
+        return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    if values.dtype == object:
+        return pa.array([as_text(value) for value in values], pa.string())
+    codes, distinct = pd.factorize(values)
+    texts = pa.array([as_text(value) for value in distinct.to_numpy(object)], pa.string())
+    return texts.take(pa.array(codes, mask=codes < 0))
+
+
+def combine_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """For each row, a number from 0 shared by the rows that agree in every column."""
+    mixed = np.zeros(len(columns[0]), np.uint64)
+    for values in columns:
+        bits = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
+        mixed = (mixed ^ bits) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= mixed >> np.uint64(29)
+    return pd.factorize(mixed)[0]
+
+
+def first_rows(codes: np.ndarray) -> np.ndarray:
+    """For each number from 0 in `codes`, the first row that holds it."""
+    rows = np.zeros(codes.max(initial=-1) + 1, int)
+    rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    # Distinct, trimmed and not blank.
+    texts: pa.Array
+    # For each row, its place in `texts`, or -1 for a blank.
+    codes: np.ndarray
+    # The rows at which a further file starts.
+    breaks: tuple[int, ...] = ()
+
+    @classmethod
+    def of(cls, rows: pa.Array, breaks: tuple[int, ...] = ()) -> "Cells":
+        encoded = rows.dictionary_encode()
+        raw = cls(encoded.dictionary, np.asarray(encoded.indices.fill_null(-1)), breaks)
+        texts = pc.utf8_trim_whitespace(raw.texts)
+        if pc.any(pc.starts_with(texts, "=")).as_py():
+            # How exports keep a spreadsheet from dropping leading zeros.
+            texts = pc.replace_substring_regex(texts, r'^="(.*)"$', r"\1")
+        blank = pc.is_in(pc.ascii_lower(texts), _BLANKS)
+        return raw.respell(pc.if_else(blank, None, texts) if blank.true_count else texts)
+
+    def respell(self, texts: pa.Array) -> "Cells":
+        """With each text replaced. Those that become the same are merged; a null is a blank."""
+        if texts.equals(self.texts):
+            return self
+        encoded = texts.dictionary_encode()
+        codes = self.spread(np.asarray(encoded.indices.fill_null(-1)), -1)
+        return Cells(encoded.dictionary, codes, self.breaks)
+
+    def spread(self, values: np.ndarray, blank: Any) -> np.ndarray:
+        """From one value a text to one a row."""
+        return np.append(values, np.array([blank], values.dtype))[self.codes]
+
+    def take(self, rows: np.ndarray | slice) -> "Cells":
+        codes = self.codes[rows]
+        used, places = np.unique(codes, return_inverse=True)
+        return Cells(self.texts.take(used[used >= 0]), places - (used < 0).sum())
+
+    def files(self) -> list["Cells"]:
+        """The cells of each file, which may each have its own way with numbers and dates."""
+        if not self.breaks:
+            return [self]
+        return [self.take(slice(*ends)) for ends in pairwise((0, *self.breaks, len(self.codes)))]
+
+    def rows(self) -> pa.Array:
+        return self.texts.take(pa.array(self.codes, mask=self.codes < 0))
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:]
+
+    @cached_property
+    def filled(self) -> int:
+        return int((self.codes >= 0).sum())
+
+    @cached_property
+    def sample(self) -> "Cells":
+        """Filled cells from all over the column: enough to tell what kind it is."""
+        rows = np.flatnonzero(self.codes >= 0)
+        return self.take(rows[:: max(1, len(rows) // _SAMPLE_ROWS)])
+
+    def share(self, chosen: np.ndarray) -> float:
+        """The share of filled cells whose text is chosen."""
+        return float(self.counts[chosen].sum() / max(self.filled, 1))
+
+
+def joined(parts: Sequence[Cells], separator: str = " ") -> Cells:
+    """Several columns as one."""
+    if len(parts) == 1:
+        return parts[0]
+    codes = combine_codes([part.codes for part in parts])
+    rows = first_rows(codes)
+    texts = pa.nulls(len(rows), pa.string())
+    for part in parts:
+        more = Cells(part.texts, part.codes[rows]).rows()
+        texts = pc.coalesce(pc.binary_join_element_wise(texts, more, separator), texts, more)
+    whole = Cells.of(texts)
+    return Cells(whole.texts, whole.codes[codes], parts[0].breaks)

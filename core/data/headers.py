@@ -1,0 +1,118 @@
+"""What a header says, however it is spelled: its words, its unit and a label in plain words."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from .lexicon import ABBREVIATIONS, INITIALS, WORDS
+from .units import CURRENCIES, MULTIPLIERS, UNITS
+
+_TOKEN = re.compile(r"(?<![^\W\d_])(?:m|ft)2|[12](?:st|nd)|[^\W\d_]+|\d+|[$€£₹¥#/%]")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+_SIGNS = {"#": "number", "/": "per"}
+_FILLER = frozenset(
+    ["the", "of", "in", "de", "du", "des", "la", "le", "del", "di", "da", "do", "d", "en", "der", "approximate", "yn", "integer", "decimal"]
+)
+# Units that mean something else as a word of a header: "Has AC", "Landscaped grounds".
+_NOT_IN_HEADERS = frozenset(["ac", "cent", "cents", "grounds", "perch"])
+
+
+def fold(text: str) -> str:
+    """In lower case, without accents."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("ł", "l").replace("ø", "o"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+@dataclass(frozen=True)
+class Header:
+    # Every word in full, in lower case, with spaces between.
+    words: str
+    # The same without the unit, the currency and filler: what roles are matched on.
+    phrase: str
+    unit: str
+    currency: str
+    # Whether it says that the numbers are in thousands, lakh or the like.
+    is_scaled: bool
+
+    def has(self, pattern: str) -> bool:
+        """Whether some whole words match the regular expression."""
+        return re.search(rf"(?<!\S)(?:{pattern})(?!\S)", self.words) is not None
+
+    @property
+    def key(self) -> str:
+        """The same for two spellings of one header."""
+        return self.words.replace(" ", "")
+
+
+@lru_cache(maxsize=4096)
+def read_header(name: str) -> Header:
+    words = _words(name)
+    unit, rest = _take_unit(words)
+    currency = next((CURRENCIES[word] for word in rest if word in CURRENCIES), "")
+    if written := re.search(r"\b[a-z]{1,2}\$", name.lower()):
+        currency = CURRENCIES.get(written[0], currency)
+    scales = [word for word in rest if word in MULTIPLIERS or word in ("000", "1000")]
+    kept = [w for w in rest if w not in _FILLER and w not in CURRENCIES and w not in scales]
+    # Columns numbered for a textbook: "X2 house age", "Y house price".
+    phrase = re.sub(r"^(x \d+|y) (?=[a-z]{3})", "", " ".join(kept))
+    return Header(" ".join(words), phrase, unit, currency, bool(scales))
+
+
+def _words(name: str) -> list[str]:
+    tokens = _TOKEN.findall(fold(_CAMEL.sub(" ", name[:200])))
+    pieces = [piece for token in tokens for piece in _split(token) or (token,)]
+    return [_SIGNS.get(piece) or ABBREVIATIONS.get(piece, piece) for piece in pieces]
+
+
+@lru_cache(maxsize=4096)
+def _split(token: str) -> tuple[str, ...] | None:
+    """The fewest known words that make up the token."""
+    if token in WORDS:
+        return (token,)
+    splits = [
+        (token[:end], *rest)
+        for end in range(min(len(token) - 2, 14), 1, -1)
+        if token[:end] in WORDS and (rest := _split(token[end:]))
+    ]
+    # Any short word can be made of two-letter pieces.
+    return min((split for split in splits if max(map(len, split)) > 2), key=len, default=None)
+
+
+def _take_unit(words: list[str]) -> tuple[str, list[str]]:
+    """The unit of area among the words, and the other words."""
+    for length in (2, 1):
+        for start in range(len(words) - length + 1):
+            spelling = "".join(words[start : start + length]).replace("footage", "feet")
+            unit = UNITS.get(spelling)
+            if unit and unit.measures == "area" and spelling not in _NOT_IN_HEADERS:
+                return unit.name, words[:start] + words[start + length :]
+    return "", words
+
+
+def is_in_words(name: str) -> bool:
+    """Whether a header reads well as it is, unlike GrLivArea or sqft_living."""
+    if "_" in name or re.search(r"[a-z][A-Z.]\w", name):
+        return False
+    return " " in name or (name.istitle() and name.isalpha() and len(_split(fold(name)) or "x") < 2)
+
+
+def label_of(name: str) -> str:
+    """`KitchenQual` is `Kitchen quality`. A header already in words stays as typed."""
+    if is_in_words(name) and not (name.isupper() and re.search(r"[A-Z]{4}", name)):
+        return name[0].upper() + name[1:]
+    if is_in_words(name) or not name.isascii() or re.search(r"[^\w.#/$ -]", name):
+        words = name.replace("_", " ").lower().split()
+    else:
+        unit, words = _take_unit(_words(name))
+        words = [word for word in words if word != "yn"]
+        if unit and {"per", "area", "size"}.isdisjoint(words):
+            words.append("area")
+        elif unit and "per" in words:
+            words.append(unit)
+    text = " ".join(word.upper() if word in INITIALS else word for word in words)
+    text = re.sub(r"\b(bed|bath)rooms(?= (quality|condition|count|type))", r"\1room", text)
+    text = re.sub(r"\bfinished(?= type)", "finish", text)
+    return text[0].upper() + text[1:] if text else name

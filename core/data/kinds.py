@@ -1,0 +1,57 @@
+"""The words with which files say what kind of row this is: unsold, let, not a home, not a sale.
+
+Each pattern is looked for in a level in lower case, without accents.
+"""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from .cells import matches
+from .headers import fold
+
+UNSOLD = (
+    r"active|pending|contingent|under (contract|offer|agreement)|expired|withdrawn|cancel|terminated"
+    r"|coming soon|for.sale|off.market|on.market|hold|backup|unsold|not sold|passed in|incomplete"
+    r"|ready.to.build|mls listing|\bstc\b|subject to contract|a vendre|en vente|en venta|a venda"
+    r"|in vendita|te koop|zu verkaufen|aktiv|reserv|price change|^(available|listed|new|delete)$"
+    r"|^(a|p|x|w|u|e|t|act|actv|pnd|pend|exp|wdn|wth|can|ctg|auc|uc|bom|pcg|uag)$"
+)
+SOLD = (
+    r"sold|closed|settled|past sale|completed|vendu|vendid|verkauft|verkocht|^(s|c|sld|cls|clsd)$"
+)
+LEASE = (
+    r"\blease[d]?\b|\brent(ed|al)?\b|for.rent|\bto let\b|^let\b|^(rnt|lsd)$|a louer|^location$"
+    r"|alquiler|aluguel|arrend|affitto|\bmiete|te huur"
+)
+KNOWN_STATUS = f"(?i){UNSOLD}|{SOLD}|{LEASE}"
+
+NOT_A_HOME = (
+    r"\b(land|lots?|plots?|vacant|acreage|unimproved|commercial|industrial|offices?|retail|stores?"
+    r"|shops?|warehouses?|factory|factories|hotels?|motels?|parking|garages?|storage|business"
+    r"|facilities|hospital|church|school|theatres?|agricultur\w*|timeshare|boat slip|rentals"
+    r"|non.?residential|utility|tax class \d - other|dependance|terrains?|bureaux?|commerce"
+    r"|terrenos?|lote|solar|parcela|local|oficina|nave|garaje|trastero|comercial|sala|loja|galpao"
+    r"|garagem|industria|instituicao|posto|templo|edificacao especial|negozio|ufficio|capannone"
+    r"|grundstuck|gewerbe\w*|buro|stellplatz|bouwgrond|kantoor|winkel|dzialka|tomt)\b"
+)
+# A home with something more is still a home.
+HOME_WITH_MORE = (
+    r"\b(house|home|family|dwellings?|villa|cottage|flat|apartment|bungalow|detached|maison|casa"
+    r"|condo|townhouse)\b.*(\b(with|w|and|on|over|above|plus|no|avec|con|com|mit)\b|[+&])"
+    r"|zero lot|garage (apartment|home)|land lease"
+)
+NOT_ARMS_LENGTH = (
+    r"\b(non|not).{0,4}arm|quit.?claim|\bgift\b|nominal|love and affection|^(un|dis)qualified"
+    r"|^invalid|not (a )?(valid|qualified|usable|open market)|non.?(market|usable)|^echange"
+)
+ORDINARY_TERMS = (
+    r"^(normal|standard|ordinary|regular|typical|none|no|resale|vente|a|q|qualified|valid.*"
+    r"|arm.?s.length.*|market.*|open market|conventional|wd|warranty deed|existing)$"
+)
+
+
+def levels_with(values: pd.Series, pattern: str) -> np.ndarray:
+    """Which rows of a category have a level that holds the pattern."""
+    levels = pa.array([fold(level) for level in values.cat.categories], pa.string())
+    return np.append(matches(levels, pattern), False)[values.cat.codes]

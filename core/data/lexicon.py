@@ -1,0 +1,67 @@
+"""The words that headers are made of."""
+
+ABBREVIATIONS = {
+    short: word
+    for word, shorts in {
+        "above": "abv",
+        "address": "addr",
+        "amount": "amt",
+        "apartment": "apt",
+        "approximate": "approx apx",
+        "assessed": "assd asd",
+        "assessment": "asmt assmt",
+        "average": "avg",
+        "basement": "bsmt bsmnt",
+        "bathrooms": "ba bath baths bathroom bth bths",
+        "bedrooms": "bd bds br bed beds bedroom bdrm bdrms bedrms",
+        "building": "bldg bld",
+        "built": "blt",
+        "condition": "cond cnd",
+        "configuration": "config",
+        "construction": "const constr",
+        "count": "cnt",
+        "date": "dt",
+        "description": "desc descr",
+        "distance": "dist",
+        "exterior": "ext exter",
+        "finished": "fin",
+        "first": "1st",
+        "floor": "flr",
+        "garage": "gar",
+        "ground": "gr grd",
+        "latitude": "lat lattitude",
+        "living": "liv lvg",
+        "longitude": "lon lng long longtitude",
+        "masonry": "mas",
+        "material": "matl",
+        "miscellaneous": "misc",
+        "month": "mo",
+        "neighbourhood": "neighborhood nbhd nbrhd nghbrhd",
+        "number": "num nbr nr nb",
+        "original": "orig",
+        "preferred": "pref",
+        "property": "prop",
+        "quality": "qual qu qc qlty",
+        "remodelled": "remod remodeled",
+        "renovated": "reno",
+        "rooms": "rms",
+        "season": "ssn",
+        "second": "2nd",
+        "storeys": "stories",
+        "total": "tot ttl",
+        "unfinished": "unf",
+        "value": "val",
+        "veneer": "vnr",
+        "year": "yr",
+    }.items()
+    for short in shorts.split()
+}
+
+# Headers typed without breaks, such as SALEPRICE, are split into these.
+WORDS = frozenset(ABBREVIATIONS) | frozenset(ABBREVIATIONS.values())
+WORDS |= frozenset(
+    ["acre", "acres", "add", "age", "agent", "agreement", "air", "alley", "annual", "appraised", "area", "arms", "asking", "association", "attached", "balcony", "block", "book", "buyer", "car", "cars", "category", "central", "city", "class", "close", "closed", "closing", "code", "commission", "concessions", "conditioning", "contour", "contract", "cooling", "county", "cumulative", "current", "day", "days", "deck", "deed", "district", "document", "drive", "dwelling", "email", "enclosed", "energy", "estimate", "exposure", "feature", "features", "fee", "feet", "fence", "finish", "fireplace", "fireplaces", "flat", "floors", "foot", "footage", "front", "frontage", "ft", "full", "furnishing", "grade", "gross", "guest", "half", "has", "heated", "heating", "hoa", "home", "hot", "house", "id", "improvement", "instrument", "integer", "interior", "key", "kitchen", "land", "last", "legal", "length", "level", "list", "listing", "loan", "location", "lot", "low", "main", "market", "median", "mls", "modification", "mortgage", "ms", "name", "new", "no", "of", "office", "on", "open", "overall", "owner", "page", "paid", "parcel", "parking", "paved", "pending", "per", "phone", "pool", "porch", "post", "postal", "previous", "price", "prior", "private", "public", "purchase", "rate", "ratio", "record", "remarks", "road", "roof", "room", "sale", "sales", "school", "score", "screen", "seller", "selling", "sf", "shape", "site", "situs", "size", "slope", "sold", "spaces", "sq", "sqft", "sqm", "square", "standard", "state", "status", "street", "style", "sub", "subdivision", "tax", "taxes", "terms", "time", "timestamp", "to", "town", "transaction", "transfer", "type", "unit", "units", "unparsed", "url", "use", "view", "water", "waterfront", "wood", "yn", "zip", "zone", "zoning"]
+)
+
+# Kept in capitals in a label.
+INITIALS = frozenset(["id", "mls", "hoa", "url", "apn", "pid", "dom", "ms", "cbd", "mrt", "epc", "dpe", "gla", "uprn"])

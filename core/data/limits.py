@@ -1,0 +1,19 @@
+"""The largest files that are read."""
+
+from ..errors import InputError
+
+MAX_BYTES = 500_000_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 500
+
+
+def check_size(name: str, *, size: int = 0, rows: int = 0, columns: int = 0) -> None:
+    if size > MAX_BYTES:
+        limit, advice = f"{MAX_BYTES // 1_000_000} MB, packed or unpacked", "sales or columns"
+    elif rows > MAX_ROWS:
+        limit, advice = f"{MAX_ROWS:,} rows", "years or a smaller area"
+    elif columns > MAX_COLUMNS:
+        limit, advice = f"{MAX_COLUMNS} columns", "columns"
+    else:
+        return
+    raise InputError(f'"{name}" is over the limit of {limit}. Export fewer {advice}.')

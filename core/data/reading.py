@@ -1,0 +1,167 @@
+"""From tables to a market."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from .columns import NO, Column, Role
+from .combining import combine
+from .deeds import whole_lots
+from .delimited import OVERFLOW
+from .identity import home_numbers
+from .kinds import ORDINARY_TERMS, levels_with
+from .leaks import set_aside
+from .market import Market, digest_of
+from .oddities import flag_odd_sales
+from .options import DATE_ORDERS, ReadOptions, Rule
+from .parts import describe_parts, fill_blank_parts
+from .record import Reading, Screened, Unreadable
+from .rows import Rows
+from .samples import SAMPLES
+from .schema import describe
+from .screening import Screening, screen
+from .tables import Table, choose_sheet, read_file, read_tables, table_of
+from .values import Grid, Typed, cells_for, read_column, settle_coordinates
+
+Source = str | Path | Sequence[str | Path] | pd.DataFrame
+
+
+def read_sales(source: Source, *, sheet: str | None = None, **choices: Any) -> Market:
+    """The market in a file, several files, a DataFrame or a sample ("ames", "windsor").
+
+    `choices` are those of `ReadOptions`, such as `price="Sold for"` or `date_order="dmy"`.
+    """
+    return inspect_sales(source, sheet=sheet, **choices).market
+
+
+def inspect_sales(source: Source, *, sheet: str | None = None, **choices: Any) -> Reading:
+    """As `read_sales`, with the record of how the market was read."""
+    chosen = {name: choice for name, choice in choices.items() if choice is not None}
+    if isinstance(source, pd.DataFrame):
+        return read_market([table_of(source, "Sales")], ReadOptions(**chosen), "Sales")
+    if isinstance(source, str) and source in SAMPLES and not Path(source).is_file():
+        return read_sample(source, replace(sample_options(source), **chosen))
+    paths = [source] if isinstance(source, str | Path) else source
+    if not paths:
+        raise InputError("No file was given. Name a file of sales.")
+    tables = [choose_sheet(read_file(path), sheet) for path in paths]
+    return read_market(tables, ReadOptions(**chosen), Path(paths[0]).stem)
+
+
+def sample_options(name: str) -> ReadOptions:
+    sample = SAMPLES[name]
+    return ReadOptions(
+        roles=sample.roles,
+        grades=sample.orders,
+        currency=sample.currency,
+        area_unit=sample.area_unit,
+        # Their authors have screened them: two equal rows are two sales.
+        rules_off=frozenset({Rule.REPEATED}),
+    )
+
+
+def read_sample(name: str, options: ReadOptions) -> Reading:
+    sample = SAMPLES[name]
+    reading = read_market(read_tables(sample.content(), f"{name}.csv"), options, sample.title)
+    return replace(reading, market=replace(reading.market, is_sample=True))
+
+
+def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Reading:
+    """The market in these tables, one for each file, oldest first."""
+    if options.date_order not in (None, *DATE_ORDERS):
+        raise InputError(f'The date order is "dmy" or "mdy", not "{options.date_order}".')
+    combined = combine(tables)
+    grid = dict(combined.grid)
+    overflow = grid.pop(OVERFLOW, None)
+    misaligned = np.zeros(len(combined.ids), bool) if overflow is None else overflow.codes >= 0
+    columns, currency, area_unit = describe(grid, options)
+    rows, unreadable = _typed_rows(columns, grid)
+    screening = screen(rows, combined.files, misaligned, options)
+    ids = pd.Index(combined.ids[screening.id_rows])
+    sales = _sales(rows, screening, ids, options)
+    homes = home_numbers(sales)
+    settings = json.dumps(options.to_json(), sort_keys=True)
+    market = Market(
+        name=name,
+        sales=sales.table,
+        columns=tuple(sales.columns),
+        digest=digest_of(*(table.digest for table in tables), settings),
+        currency=currency,
+        area_unit=area_unit,
+        listings=rows.table.set_axis(ids)[screening.listings],
+        homes=None if homes is None else pd.Series(homes, sales.table.index),
+    )
+    prices, dates = rows.prices[rows.prices > 0], rows.dates[~np.isnat(rows.dates)]
+    return Reading(
+        market=market,
+        cells=combined.cells.set_axis(ids),
+        positive_prices=len(prices),
+        median_price=float(np.median(prices)),
+        first_sale=pd.Timestamp(dates.min()) if len(dates) else None,
+        last_sale=pd.Timestamp(dates.max()) if len(dates) else None,
+        unreadable=unreadable,
+        screened=tuple(
+            Screened(rule, on, ids[caught].to_numpy())
+            for rule, (on, caught) in screening.caught.items()
+        ),
+        flagged=flag_odd_sales(sales),
+    )
+
+
+def _typed_rows(columns: list[Column], grid: Grid) -> tuple[Rows, tuple[Unreadable, ...]]:
+    typed = {column.name: read_column(column, cells_for(column, grid)) for column in columns}
+    values = {name: each.values for name, each in typed.items()}
+    settle_coordinates(columns, values)
+    table = pd.DataFrame(values, copy=False)
+    columns = describe_parts(columns, table)
+    blank = {c.name: typed[c.name].cells.codes < 0 for c in columns if c.part_of}
+    unreadable = [_unreadable(name, each) for name, each in typed.items() if each.unreadable.any()]
+    return Rows(columns, fill_blank_parts(columns, table, blank)), tuple(unreadable)
+
+
+def _unreadable(name: str, typed: Typed) -> Unreadable:
+    cells = typed.cells.take(typed.unreadable)
+    commonest = np.argsort(-cells.counts, kind="stable")[:5]
+    return Unreadable(name, cells.filled, tuple(cells.texts.take(commonest).to_pylist()))
+
+
+def _sales(rows: Rows, screening: Screening, ids: pd.Index, options: ReadOptions) -> Rows:
+    """The rows that pass screening, with what only they can show about each column."""
+    if not screening.sales.any():
+        price = rows.of(Role.PRICE)[0].name
+        raise InputError(f'No closed sale has a price in "{price}". Choose another price column.')
+    table = rows.table.set_axis(ids)
+    if (lot := rows.find(Role.LOT_AREA)) and Rule.SAME_DEED not in options.rules_off:
+        table[lot.name] = whole_lots(rows, screening.deeds)
+    if not screening.sales.all():
+        table = table[screening.sales]
+        for column in rows.columns:
+            if column.is_categorical and not column.levels:
+                table[column.name] = table[column.name].cat.remove_unused_categories()
+    prices = rows.prices[screening.sales]
+    columns = [
+        _as_sales_show(column, table[column.name], prices, options) for column in rows.columns
+    ]
+    return Rows(set_aside(columns, table, options), table)
+
+
+def _as_sales_show(
+    column: Column, values: pd.Series, prices: np.ndarray, options: ReadOptions
+) -> Column:
+    if column.role is Role.SALE_TERMS and values.notna().any():
+        usual = values[levels_with(values, ORDINARY_TERMS) & (values != NO)]
+        is_rare = len(usual) < 0.2 * values.count()
+        return replace(column, ordinary=str((values if is_rare else usual).mode().iloc[0]))
+    is_score = column.role is Role.GRADE and column.is_numeric and column.name not in options.roles
+    # On some scales 1 is the best.
+    if is_score and values.nunique() > 1:
+        ranks = pd.DataFrame({"score": values.to_numpy(), "price": prices})[:5_000].rank()
+        if ranks.corr().iloc[0, 1] < -0.2:
+            return replace(column, role=Role.QUANTITY)
+    return column

@@ -1,0 +1,226 @@
+"""Which role each column has, from its header and its values."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..errors import InputError
+from ..formats import listed
+from . import vocabulary as names
+from .columns import DATE_ROLES, Role
+from .headers import read_header
+from .kinds import KNOWN_STATUS
+from .levels import is_yes_no
+from .options import Question, ReadOptions
+from .profiles import MOSTLY, Profile
+from .units import SQUARE_METRES, is_area
+from .values import AREA_ROLES, MONEY_ROLES, ROOM_ROLES
+from .vocabulary import is_named, kind_named, roles_named
+
+# A column has a numeric role only if its typical value is within these bounds.
+_TYPICAL = {
+    **dict.fromkeys(MONEY_ROLES | AREA_ROLES | {Role.FRONTAGE}, (0, np.inf)),
+    **dict.fromkeys(ROOM_ROLES, (0, 12)),
+    Role.LIVING_AREA: (5, 50_000),
+    Role.DAYS_ON_MARKET: (0, np.inf),
+    Role.YEAR_BUILT: (1500, 2200),
+    Role.LATITUDE: (-90, 90),
+    Role.LONGITUDE: (-180, 180),
+}
+# Any number of columns may have these roles; each of the others goes to one column.
+_SHARED = frozenset({Role.SALE_TERMS, Role.DAYS_ON_MARKET})
+_NOT_THE_PRICE = r"per|ratio|percent|%|change|cut|rent|tax|fee|hoa|psf|previous|prior"
+_FREE_TEXT = (
+    r"remarks?|comments?|notes?|url|uri|link|href|photos?|images?|email|phone|title|directions"
+    r"|beschreibung|bemerkungen|titre|titulo|legal"
+)
+_MOST_AREA_PER_BEDROOM = 1_200
+
+
+def find_header(wanted: str, headers: list[str]) -> str | None:
+    """The header that the user means, whatever its case and spacing."""
+    if wanted.strip() in headers:
+        return wanted.strip()
+    return next((h for h in headers if read_header(h).key == read_header(wanted).key), None)
+
+
+def choose_price(profiles: Mapping[str, Profile], options: ReadOptions) -> str:
+    chosen = options.price or next((n for n, r in options.roles.items() if r is Role.PRICE), None)
+    priced = [name for name, profile in profiles.items() if _could_be_price(profile)]
+    if not priced:
+        raise InputError(
+            "No column holds prices. The file needs a header row, and a column of sale prices."
+        )
+    likely = [
+        name
+        for name in priced
+        if profiles[name].header.has(names.VALUE_WORDS) or Role.PRICE in roles_named(name)
+    ]
+    choices = likely + [name for name in priced if name not in likely]
+    if chosen is not None:
+        found = find_header(chosen, list(profiles))
+        if found not in priced:
+            problem = "has no prices in it" if found else "is missing or empty"
+            raise _price_question(f'Column "{chosen}" {problem}.', choices)
+        return found
+    ranks = {
+        name: roles_named(name)[Role.PRICE] for name in priced if Role.PRICE in roles_named(name)
+    }
+    best = [name for name, rank in ranks.items() if rank == min(ranks.values())]
+    best = best or [name for name in likely if _is_plain_price(profiles[name])]
+    if len(best) == 1 or (best and all(_are_same(profiles[best[0]], profiles[b]) for b in best)):
+        return best[0]
+    ordered = best + [name for name in choices if name not in best]
+    raise _price_question("It is not clear which column holds the sale price.", ordered)
+
+
+def _price_question(problem: str, choices: list[str]) -> Question:
+    some = listed([f'"{name}"' for name in choices[:5]])
+    return Question(f"{problem} The likeliest: {some}.", "price", choices)
+
+
+def _could_be_price(profile: Profile) -> bool:
+    return profile.number_share(Role.PRICE) >= 0.2 and profile.typical(Role.PRICE) > 0
+
+
+def _is_plain_price(profile: Profile) -> bool:
+    """Whether a header with a word like "price" or "value" has nothing against it."""
+    header = profile.header
+    return not (
+        header.has(f"{_NOT_THE_PRICE}|{names.ASSESSED_WORDS}|list|listing|asking|estimated?|loan")
+        or roles_named(profile.name)
+    )
+
+
+def _are_same(one: Profile, other: Profile) -> bool:
+    return one.cells.rows().equals(other.cells.rows())
+
+
+def assign_roles(profiles: Mapping[str, Profile], fixed: Mapping[str, Role]) -> dict[str, Role]:
+    """A role for each column. Those in `fixed` keep theirs."""
+    roles = dict(fixed)
+    claims = [
+        (rank + _handicap(profile, role), place, name, role)
+        for place, (name, profile) in enumerate(profiles.items())
+        if name not in fixed
+        for role, rank in _claims(profile).items()
+        if _fits(profile, role)
+    ]
+    for _, _, name, role in sorted(claims):
+        if name not in roles and (role in _SHARED or role not in roles.values()):
+            roles[name] = role
+    _tell_lot_from_floor(profiles, roles, fixed)
+    has_block = any(is_named(name, "(tax )?block") for name in profiles)
+    for name, profile in profiles.items():
+        if name not in fixed and has_block and profile.header.words in ("lot", "tax lot"):
+            roles[name] = Role.IDENTIFIER
+    return {name: roles.get(name) or _by_kind(profile) for name, profile in profiles.items()}
+
+
+def _claims(profile: Profile) -> dict[Role, int]:
+    claims = dict(roles_named(profile.name))
+    if claims.pop(Role.PRICE, None) == 1:
+        # Beside a sale price, a plain "Price" is what was asked.
+        claims[Role.LIST_PRICE] = 2
+    if profile.share(r"(?i)^\d+ ?(bhk|bed|bd|br\b)") >= MOSTLY:
+        return {Role.BEDROOMS: 1}
+    if not claims and profile.header.has(names.DATE_WORDS) and profile.header.has("sale|sold"):
+        return {} if profile.header.has("previous|prior|first") else {Role.SALE_DATE: 3}
+    return claims
+
+
+def _handicap(profile: Profile, role: Role) -> float:
+    """A column that is mostly blank, or all alike, gives way to a fuller one."""
+    blank = 1 - profile.cells.filled / len(profile.cells.codes)
+    is_flat = len(profile.cells.texts) == 1 and role is not Role.STATUS
+    return 3 * (blank > 0.7 and role not in DATE_ROLES) + 3 * is_flat + round(blank, 1) / 2
+
+
+def _fits(profile: Profile, role: Role) -> bool:
+    if role in _TYPICAL:
+        low, high = _TYPICAL[role]
+        return profile.number_share(role) >= 0.5 and low <= profile.typical(role) <= high
+    if role in DATE_ROLES:
+        return profile.date_share >= 0.5
+    if role is Role.STATUS:
+        return profile.share(KNOWN_STATUS) >= 0.5
+    if role is Role.ADDRESS:
+        return profile.share(r"\pL") >= 0.5
+    if role is Role.NEIGHBOURHOOD:
+        is_measure = profile.number_share() >= MOSTLY and (
+            not profile.is_whole or Role.LIVING_AREA in roles_named(profile.name)
+        )
+        return not (is_measure or is_yes_no(profile.cells) or profile.share(r"\d\.\d{3}") > 0.5)
+    return True
+
+
+def _tell_lot_from_floor(
+    profiles: Mapping[str, Profile], roles: dict[str, Role], fixed: Mapping[str, Role]
+) -> None:
+    """A bare "area" that is far too large for its bedrooms is the lot."""
+    holders = {role: profiles[name] for name, role in roles.items() if name in profiles}
+    area, bedrooms = holders.get(Role.LIVING_AREA), holders.get(Role.BEDROOMS)
+    if area is None or bedrooms is None or Role.LOT_AREA in holders or area.name in fixed:
+        return
+    most = _MOST_AREA_PER_BEDROOM / (10 if area.header.unit == SQUARE_METRES else 1)
+    is_bare = roles_named(area.name).get(Role.LIVING_AREA) == 2
+    if is_bare and area.typical() > most * max(bedrooms.typical(Role.BEDROOMS), 3):
+        roles[area.name] = Role.LOT_AREA
+
+
+def _by_kind(profile: Profile) -> Role:
+    """The role of a column whose header names none."""
+    header = profile.header
+    if is_yes_no(profile.cells) and not (profile.is_whole and _counts(profile)):
+        return Role.CATEGORY
+    kind = kind_named(profile.name, names.IDENTIFIERS)
+    if kind or profile.is_row_number:
+        # "Zone ID" groups many homes; it does not name one.
+        is_shared = len(profile.cells.texts) * 20 < profile.cells.filled
+        is_code = kind == names.PLAIN_ID and is_shared and header.words.endswith(" id")
+        return Role.CATEGORY if is_code else Role.IDENTIFIER
+    # Among a few levels, some that are not numbers make it a category: 1 Story, 2 Story, Split.
+    if profile.number_share() >= (MOSTLY if len(profile.cells.texts) > 15 else 0.95):
+        return _number_kind(profile)
+    if profile.date_share >= MOSTLY:
+        return Role.DATE
+    if header.has(_FREE_TEXT) or profile.share(r"^https?://|^www\.|\S@\S+\.|(\s\S+){25}") > 0.3:
+        return Role.TEXT
+    if profile.is_nearly_unique:
+        return Role.TEXT if profile.share(r"\s") > 0.5 else Role.IDENTIFIER
+    return Role.CATEGORY
+
+
+def _counts(profile: Profile) -> bool:
+    """Whether a column of 0 and 1 counts something, such as fireplaces."""
+    header = profile.header
+    return header.has(names.COUNT_WORDS) and not header.has("has|is|yn|flag|\\w+ss")
+
+
+def _number_kind(profile: Profile) -> Role:
+    header, typical = profile.header, profile.typical()
+    if header.has(names.YEAR_WORDS) and 1500 <= typical <= 2200:
+        return Role.YEAR
+    if header.has(names.DATE_WORDS) and profile.date_share >= MOSTLY:
+        return Role.DATE
+    is_measured = header.unit or is_area(max(profile.parsed().units))
+    is_rate = header.has(f"per|ratio|rate|{names.VALUE_WORDS}") or header.currency
+    if is_measured and not is_rate:
+        return Role.AREA
+    is_padded = profile.share(r"^0\d+$") > 0.02
+    is_coded = header.has(names.CODE_WORDS) and not header.has(
+        f"{names.GRADE_WORDS}|{names.VALUE_WORDS}|number|count|total|per|distance|tax(es)?$"
+        "|population|income|size|age|rank|rate"
+    )
+    if profile.is_whole and (is_padded or is_coded or Role.POSTCODE in roles_named(profile.name)):
+        return Role.IDENTIFIER if profile.is_nearly_unique else Role.CATEGORY
+    if header.has(names.AREA_WORDS) and not is_rate and not header.has(names.NOT_AN_AREA):
+        return Role.AREA
+    if (
+        header.has("porch|deck|patio|terrace|basement")
+        and (typical > 20 or not typical)
+        and not is_rate
+    ):
+        return Role.AREA
+    is_score = header.has(names.GRADE_WORDS) and not header.has("rank|distance|count|number")
+    return Role.GRADE if is_score and abs(typical) <= 100 else Role.QUANTITY

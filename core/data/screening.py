@@ -1,0 +1,221 @@
+"""Which rows are not sales to learn from, and why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from . import kinds
+from .cells import combine_codes, first_rows
+from .columns import NO, YES, Column, Role
+from .deeds import find_deeds
+from .headers import read_header
+from .identity import codes_of, is_counter, keys_of
+from .kinds import levels_with
+from .options import Question, ReadOptions, Rule
+from .rows import Rows
+from .vocabulary import LISTING, MODIFIED, PARCEL, PLAIN_ID, is_named, roles_named
+
+_DEAL_KIND = r"(transaction|listing|offer|deal|sale) type|purpose|operation|operacion|sale or rent"
+_VALIDITY = r"arms?|qualified|qualification|valid|validity"
+_INVALIDITY = r"non|not|unqualified|disqualified|invalid"
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    # For each rule that catches a row: whether it is on, and which rows it catches.
+    caught: dict[Rule, tuple[bool, np.ndarray]]
+    sales: np.ndarray
+    listings: np.ndarray
+    # For each row, the deed that it shares with other rows, or -1.
+    deeds: np.ndarray
+    # For each row, the row whose id it takes: a listing keeps its id when it is updated.
+    id_rows: np.ndarray
+
+
+def screen(
+    rows: Rows, files: np.ndarray, misaligned: np.ndarray, options: ReadOptions
+) -> Screening:
+    """Applies each rule to the rows that the rules before it have left."""
+    left = np.ones(len(files), bool)
+    caught: dict[Rule, tuple[bool, np.ndarray]] = {}
+
+    def apply(rule: Rule, found: np.ndarray) -> None:
+        found = found & left
+        if not found.any():
+            return
+        is_all = found.sum() == left.sum()
+        if is_all and rule in (Rule.UNSOLD, Rule.LEASE) and not options.price:
+            _refuse_without_sales(rows, rule, options)
+        # A file of nothing but land is a market in land.
+        on = not rule.can_be_off or not (rule in options.rules_off or is_all)
+        caught[rule] = on, found
+        left[found] = not on
+
+    unsold, lease, not_a_home = _unsold(rows), _leases(rows), _not_homes(rows)
+    repeated = _repeated(rows, files)
+    superseded, id_rows = _superseded(rows, files, unsold, ~repeated & ~misaligned)
+    apply(Rule.MISALIGNED, misaligned)
+    apply(Rule.SUPERSEDED, superseded)
+    listings = left & unsold & ~(lease | not_a_home | repeated)
+    apply(Rule.UNSOLD, unsold)
+    apply(Rule.LEASE, lease)
+    apply(Rule.NO_PRICE, ~(rows.prices > 0))
+    apply(Rule.REPEATED, repeated)
+    apply(Rule.NOT_A_HOME, not_a_home)
+    tokens = rows.prices < _token_limit(rows.prices[left])
+    deeds = find_deeds(rows, left & ~tokens)
+    apply(Rule.SAME_DEED, deeds.further_rows)
+    apply(Rule.PACKAGE, deeds.packages)
+    apply(Rule.TOKEN_PRICE, tokens)
+    apply(Rule.NOT_ARMS_LENGTH, _not_arms_length(rows))
+    return Screening(caught, left, listings & ~left, deeds.numbers, id_rows)
+
+
+def _refuse_without_sales(rows: Rows, rule: Rule, options: ReadOptions) -> None:
+    price = rows.of(Role.PRICE)[0].name
+    if rule not in options.rules_off:
+        what = "unsold listings" if rule is Rule.UNSOLD else "leases"
+        raise Question(
+            f"The file has only {what}, and no closed sale. Export closed sales; or, to learn "
+            f'from these figures anyway, name "{price}" as the price.',
+            "price",
+            [price],
+        )
+
+
+def _in_any(rows: Rows, columns: list[Column], pattern: str) -> np.ndarray:
+    found = np.zeros(len(rows.table), bool)
+    for column in columns:
+        found |= levels_with(rows.table[column.name], pattern)
+    return found
+
+
+def _unsold(rows: Rows) -> np.ndarray:
+    """By the status; where that is blank, by the portals' "sale type"."""
+    status = rows.find(Role.STATUS)
+    others = [c for c in rows.of(Role.SALE_TERMS) if Role.STATUS in roles_named(c.name)]
+    unsold = _in_any(rows, others, "mls listing|for.sale") & (rows.codes(status) < 0)
+    return unsold | _in_any(rows, rows.of(Role.STATUS), kinds.UNSOLD)
+
+
+def _type_columns(rows: Rows) -> list[Column]:
+    others = [c for c in rows.of(Role.CATEGORY) if Role.PROPERTY_TYPE in roles_named(c.name)]
+    return rows.of(Role.PROPERTY_TYPE) + others
+
+
+def _leases(rows: Rows) -> np.ndarray:
+    deals = [c for c in rows.columns if c.is_categorical and is_named(c.name, _DEAL_KIND)]
+    columns = rows.of(Role.STATUS) + _type_columns(rows) + deals
+    return _in_any(rows, columns, kinds.LEASE) & ~_in_any(rows, columns, "(land|ground) lease")
+
+
+def _not_homes(rows: Rows) -> np.ndarray:
+    found = np.zeros(len(rows.table), bool)
+    for column in _type_columns(rows):
+        values = rows.table[column.name]
+        found |= levels_with(values, kinds.NOT_A_HOME) & ~levels_with(values, kinds.HOME_WITH_MORE)
+        if set(values.cat.categories) <= set("DSTFO"):
+            # HM Land Registry's letters: detached, semi-detached, terraced, flat and other.
+            found |= (values == "O").to_numpy()
+    typed = rows.codes(rows.find(Role.PROPERTY_TYPE)) >= 0
+    built = rows.numbers(Role.LIVING_AREA) > 0
+    if built[typed & ~found].sum() > 0.9 * (typed & ~found).sum():
+        has_rooms = (rows.numbers(Role.BEDROOMS) > 0) | (rows.numbers(Role.YEAR_BUILT) > 0)
+        found |= ~typed & ~built & ~has_rooms & (rows.numbers(Role.LOT_AREA) > 0)
+    return found
+
+
+def _is_repeat(columns: list[np.ndarray]) -> np.ndarray:
+    codes = combine_codes(columns)
+    return first_rows(codes)[codes] != np.arange(len(codes))
+
+
+def _repeated(rows: Rows, files: np.ndarray) -> np.ndarray:
+    def values(column: Column) -> np.ndarray:
+        series = rows.table[column.name]
+        return series.to_numpy() + 0.0 if column.is_numeric else rows.codes(column)
+
+    plain = rows.identifiers(PLAIN_ID)
+    facts = combine_codes([values(column) for column in rows.columns if column not in plain])
+    repeated = _is_repeat([facts, *map(rows.codes, plain)])
+    if files.any():
+        # Each export numbers its rows afresh.
+        lasting = [rows.codes(c) for c in plain if not is_counter(rows.table[c.name])]
+        same = combine_codes([facts, *lasting])
+        repeated |= files[first_rows(same)[same]] != files
+    for column in rows.identifiers(LISTING):
+        codes = rows.codes(column)
+        repeated |= _is_repeat(
+            [codes, rows.prices, rows.dates, files, rows.codes(rows.find(Role.STATUS))]
+        ) & (codes >= 0)
+    return repeated
+
+
+def _superseded(
+    rows: Rows, files: np.ndarray, unsold: np.ndarray, among: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that a newer one replaces, and for each row the row whose id it takes."""
+    superseded, id_rows = np.zeros(len(files), bool), np.arange(len(files))
+    listing = _listing_codes(rows, files, unsold)
+    places = np.flatnonzero(among & (listing >= 0))
+    places = places[np.bincount(listing[places])[listing[places]] > 1]
+    if not len(places):
+        return superseded, id_rows
+    stamps = [c for c in rows.of(Role.DATE) if is_named(c.name, MODIFIED)]
+    modified = rows.table[stamps[0].name].to_numpy().view(np.int64) if stamps else files
+    age = pd.MultiIndex.from_arrays([~unsold[places], modified[places], files[places]])
+    rank = pd.Series(age.factorize(sort=True)[0], places).groupby(listing[places])
+    superseded[places] = rank.obj < rank.transform("max")
+    newest, oldest = rank.idxmax().to_numpy(), rank.head(1).index.to_numpy()
+    oldest = oldest[np.argsort(listing[oldest])]
+    id_rows[newest], id_rows[oldest] = oldest, newest
+    return superseded, id_rows
+
+
+def _listing_codes(rows: Rows, files: np.ndarray, unsold: np.ndarray) -> np.ndarray:
+    """A number for each listing: by its id, or across files by its home and date."""
+    for column in rows.identifiers(LISTING):
+        return rows.codes(column)
+    ids = [c for c in rows.identifiers(PARCEL, PLAIN_ID) if not is_counter(rows.table[c.name])]
+    keys = rows.of(Role.ADDRESS) or ids if files.any() else []
+    if not keys:
+        return np.full(len(files), -1)
+    home = codes_of(keys_of(keys[0], rows.table[keys[0].name]))
+    homes = combine_codes([home, rows.place, rows.numbers(Role.LIVING_AREA)])
+    # An unsold row is the listing that the home's latest sale closed, if a later file has that.
+    latest = pd.DataFrame(
+        {
+            "date": np.where(unsold, np.datetime64("NaT", "us"), rows.dates),
+            "file": np.where(unsold, -1, files),
+        }
+    )
+    last = latest.groupby(homes).transform("max")
+    closes = unsold & (last["file"].to_numpy() > files)
+    dates = np.where(closes, last["date"].to_numpy(), latest["date"].to_numpy())
+    return np.where(home < 0, -1, combine_codes([homes, dates]))
+
+
+def _token_limit(prices: np.ndarray) -> float:
+    """A twentieth of the usual price, or less in a market whose prices range very widely."""
+    if not len(prices):
+        return 0.0
+    # Where most transfers are for $10, the median itself is a token.
+    real = prices[prices > np.quantile(prices, 0.9) / 1_000]
+    middle, upper = np.quantile(real, [0.5, 0.75])
+    return (
+        float(middle * min(1 / 20, (middle / upper) ** 5))
+        if upper < 4 * middle
+        else float(middle / 1_000)
+    )
+
+
+def _not_arms_length(rows: Rows) -> np.ndarray:
+    found = _in_any(rows, rows.of(Role.SALE_TERMS), kinds.NOT_ARMS_LENGTH)
+    for column in rows.of(Role.SALE_TERMS):
+        header, values = read_header(column.name), rows.table[column.name]
+        if header.has(_INVALIDITY):
+            found |= (values == YES).to_numpy()
+        elif header.has(_VALIDITY):
+            found |= values.isin([NO, "U", "u"]).to_numpy()
+    return found

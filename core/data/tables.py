@@ -1,0 +1,214 @@
+"""From the bytes of a file to its tables."""
+
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
+from python_calamine import CalamineError, CalamineWorkbook
+
+from ..errors import InputError
+from ..formats import listed
+from .cells import as_text, text_array
+from .columns import Role
+from .delimited import OVERFLOW, read_delimited
+from .layout import HEAD_ROWS, data_rows, find_header, is_filled, unique_names
+from .limits import MAX_BYTES, check_size
+from .market import digest_of
+from .vocabulary import roles_named
+
+_NOT_TABLES = {
+    rb"%PDF": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff|GIF8": "a picture",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml|meta)": "a web page or XML",
+    rb'\s*(\[\s*)?\{\s*"': "JSON",
+    rb"SQLite format": "a database",
+}
+_DAMAGED = (
+    CalamineError,
+    pa.ArrowException,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+)
+# A sheet is held as a full rectangle, so one stray cell far away could exhaust the memory.
+_MAX_SHEET_CELLS = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    # Empty unless the file is a workbook.
+    sheet: str
+    # The rows of data under unique, trimmed headers: text, or numbers and dates where typed.
+    cells: pd.DataFrame
+    digest: str
+
+
+def read_file(path: str | Path) -> tuple[Table, ...]:
+    file = Path(path)
+    try:
+        check_size(file.name, size=file.stat().st_size)
+        content = file.read_bytes()
+    except OSError as error:
+        raise InputError(f'Could not open "{path}": {error.strerror}.') from error
+    return read_tables(content, file.name)
+
+
+def read_tables(content: bytes, name: str) -> tuple[Table, ...]:
+    """One table for each sheet that has one. The likeliest to hold the homes comes first."""
+    check_size(name, size=len(content))
+    try:
+        sheets = _sheets(_unpacked(content, name), name)
+    except _DAMAGED as error:
+        raise InputError(
+            f'"{name}" is damaged or locked with a password. Open it and save it again.'
+        ) from error
+    if not any(len(cells) for cells in sheets.values()):
+        has_header = any(len(cells.columns) for cells in sheets.values())
+        cause = "has a header but no rows under it" if has_header else "is empty"
+        raise InputError(f'"{name}" {cause}. Export the table again.')
+    digest = digest_of(content)
+    tables = [Table(name, s, cells, digest_of(digest, s)) for s, cells in sheets.items()]
+    return tuple(sorted((t for t in tables if len(t.cells)), key=_promise, reverse=True))
+
+
+def choose_sheet(tables: Sequence[Table], sheet: str | None) -> Table:
+    """The table on the named sheet of one file, or else its likeliest."""
+    if sheet is None or not tables[0].sheet:
+        return tables[0]
+    for table in tables:
+        if table.sheet.strip().casefold() == sheet.strip().casefold():
+            return table
+    sheets = listed([f'"{table.sheet}"' for table in tables])
+    raise InputError(f'"{tables[0].name}" has no table on a sheet "{sheet}". It has {sheets}.')
+
+
+def table_of(frame: pd.DataFrame, name: str) -> Table:
+    """A table that is already in memory."""
+    cells = _storable(frame, name)
+    hashes = pd.util.hash_pandas_object(cells, index=False) if cells.size else pd.Series()
+    return Table(name, "", cells, digest_of(*cells.columns, hashes.to_numpy(np.uint64).tobytes()))
+
+
+def _promise(table: Table) -> tuple[bool, int]:
+    has_price = any(Role.PRICE in roles_named(name) for name in table.cells.columns)
+    return has_price, table.cells.size
+
+
+def _unpacked(content: bytes, name: str) -> bytes:
+    if content.startswith(b"\x1f\x8b"):
+        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+        check_size(name, size=len(content))
+    if not content.startswith(b"PK\x03\x04"):
+        return content
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_size(name, size=sum(entry.file_size for entry in archive.infolist()))
+        entries = [e for e in archive.namelist() if not re.search(r"/$|^__MACOSX", e)]
+        if len(entries) == 1 and not (inner := archive.read(entries[0])).startswith(b"PK\x03\x04"):
+            return inner
+        if not any(entry.startswith("xl/") or entry == "content.xml" for entry in entries):
+            raise InputError(f'"{name}" is not a workbook. Unpack it and choose the table in it.')
+        for entry in entries:
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry):
+                _check_extent(archive.read(entry), name)
+    return content
+
+
+def _check_extent(sheet: bytes, name: str) -> None:
+    far = set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>', sheet))
+    width = max((int(letters, 36) for letters in far), default=0) * 26 // 36
+    last = re.search(rb'<row r="(\d+)"', sheet[sheet.rfind(b"<row ", 0, sheet.rfind(b"</c>")) :])
+    if last and int(last[1]) * width > _MAX_SHEET_CELLS:
+        raise InputError(f'"{name}" has cells far outside its table. Save the table alone as CSV.')
+
+
+def _sheets(content: bytes, name: str) -> dict[str, pd.DataFrame]:
+    for signature, kind in _NOT_TABLES.items():
+        if re.match(signature, content):
+            raise InputError(f'"{name}" is {kind}, not a table. Export CSV, Excel or Parquet.')
+    if not content:
+        return {}
+    if content.startswith(b"PAR1"):
+        return {"": _parquet(content, name)}
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        rows = ((sheet, book.get_sheet_by_name(sheet).to_python()) for sheet in book.sheet_names)
+        return {sheet: _worksheet(cells, name) for sheet, cells in rows if cells}
+    header, columns = read_delimited(content, name)
+    keep, places = _extent(header, columns, name)
+    kept = {title: columns[place].filter(keep) for title, place in places.items()}
+    return {"": pa.table(kept).to_pandas()}
+
+
+def _extent(
+    header: list[str], columns: list[pa.Array], name: str
+) -> tuple[np.ndarray, dict[str, int]]:
+    """The rows of data, and the place of each column that has a header or a value."""
+    keep = data_rows(columns, header)
+    used = [(is_filled(column) & keep).any() for column in columns]
+    check_size(name, rows=int(keep.sum()), columns=sum(used))
+    header = header or [""] * len(columns)
+    places = {
+        title: place
+        for place, title in enumerate(unique_names(header))
+        if used[place] or header[place] not in ("", OVERFLOW)
+    }
+    return keep, places
+
+
+def _worksheet(rows: list[list[Any]], name: str) -> pd.DataFrame:
+    start, header = find_header([[as_text(c) or "" for c in row] for row in rows[:HEAD_ROWS]])
+    values = list(zip(*rows[start:], strict=True)) or [()] * len(header)
+    texts = [pa.array([as_text(cell) or "" for cell in column], pa.string()) for column in values]
+    keep, places = _extent(header, texts, name)
+    cells = {}
+    for title, place in places.items():
+        column = pd.Series(values[place], dtype=object)[keep].reset_index(drop=True)
+        kinds = set(map(type, column[column != ""]))
+        if kinds and kinds <= {int, float}:
+            cells[title] = column.where(column != "").astype(float).convert_dtypes()
+        elif kinds and all(issubclass(kind, date) for kind in kinds):
+            cells[title] = pd.to_datetime(column.where(column != ""), errors="coerce")
+        else:
+            cells[title] = texts[place].filter(keep).to_pandas()
+    return pd.DataFrame(cells)
+
+
+def _parquet(content: bytes, name: str) -> pd.DataFrame:
+    file = parquet.ParquetFile(pa.BufferReader(content))
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    check_size(name, size=sum(g.total_byte_size for g in groups), rows=file.metadata.num_rows)
+    batches, size = [], 0
+    # Repeated values are stored once, so only reading shows how large the table is.
+    for batch in file.iter_batches(batch_size=4_096):
+        batches.append(batch)
+        size += batch.nbytes
+        check_size(name, size=size)
+    table = pa.Table.from_batches(batches, file.schema_arrow)
+    names = [column for column in table.column_names if not column.startswith("__index_level_")]
+    return _storable(table.select(names).to_pandas(ignore_metadata=True), name)
+
+
+def _storable(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    check_size(name, rows=len(frame), columns=int(frame.notna().any().sum()))
+    columns = {
+        title: column if column.dtype.kind in "iufbM" else text_array(column).to_pandas()
+        for title, (_, column) in zip(
+            unique_names(frame.columns), frame.reset_index(drop=True).items(), strict=True
+        )
+    }
+    return pd.DataFrame(columns, index=pd.RangeIndex(len(frame)))
