@@ -12,9 +12,20 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .lexicon import word_list
+
 # "None" is not among these: it says that a home lacks a thing.
 _BLANKS = pa.array(
-    ["", "na", "n/a", "n.a.", "n/d", "nan", "nat", "null", "<na>", "\\n", "#n/a", "#value!", "#ref!", "#div/0!", "-", "--", "---", "–", "—", "?", ".", "unknown", "not available", "not known", "not provided", "missing", "k.a.", "unbekannt", "inconnu", "desconocido"]
+    [
+        "",
+        *word_list(
+            "na n/a n.a. n/d nan nat null <na> \\n #n/a #value! #ref! #div/0! - -- --- – — ? ."
+        ),
+        *word_list("unknown missing k.a. unbekannt inconnu desconocido"),
+        "not available",
+        "not known",
+        "not provided",
+    ]
 )
 _SAMPLE_ROWS = 400
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .headers import is_in_words, read_header
+from .headers import read_header
 
 # The level of a category or grade for a home that lacks the thing: no garage, no pool.
 ABSENT = "None"
@@ -121,5 +121,6 @@ class Column:
     @property
     def title(self) -> str:
         """The label with its unit, for a form field or an axis."""
-        says_unit = is_in_words(self.label) and read_header(self.label).unit == self.unit
+        header = read_header(self.label)
+        says_unit = header.unit == self.unit or self.unit in header.words.split()
         return f"{self.label} ({self.unit})" if self.unit and not says_unit else self.label

@@ -5,17 +5,15 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .lexicon import ABBREVIATIONS, INITIALS, WORDS
+from .lexicon import ABBREVIATIONS, INITIALS, REWORDINGS, WORDS, word_set
 from .units import CURRENCIES, MULTIPLIERS, UNITS
 
 _TOKEN = re.compile(r"(?<![^\W\d_])(?:m|ft)2|[12](?:st|nd)|[^\W\d_]+|\d+|[$€£₹¥#/%]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z])")
 _SIGNS = {"#": "number", "/": "per"}
-_FILLER = frozenset(
-    ["the", "of", "in", "de", "du", "des", "la", "le", "del", "di", "da", "do", "d", "en", "der", "approximate", "yn", "integer", "decimal"]
-)
+_FILLER = word_set("the of in de du des la le del di da do d en der approximate yn integer decimal")
 # Units that mean something else as a word of a header: "Has AC", "Landscaped grounds".
-_NOT_IN_HEADERS = frozenset(["ac", "cent", "cents", "grounds", "perch"])
+_NOT_IN_HEADERS = word_set("ac cent cents grounds perch")
 
 
 def fold(text: str) -> str:
@@ -103,16 +101,16 @@ def label_of(name: str) -> str:
     """`KitchenQual` is `Kitchen quality`. A header already in words stays as typed."""
     if is_in_words(name) and not (name.isupper() and re.search(r"[A-Z]{4}", name)):
         return name[0].upper() + name[1:]
-    if is_in_words(name) or not name.isascii() or re.search(r"[^\w.#/$ -]", name):
+    if is_in_words(name) or not name.isascii() or re.search(r"[^\w.# -]", name):
         words = name.replace("_", " ").lower().split()
     else:
         unit, words = _take_unit(_words(name))
         words = [word for word in words if word != "yn"]
-        if unit and {"per", "area", "size"}.isdisjoint(words):
-            words.append("area")
-        elif unit and "per" in words:
+        if unit and "per" in words:
             words.append(unit)
+        elif unit and {"area", "size"}.isdisjoint(words):
+            words.append("area")
     text = " ".join(word.upper() if word in INITIALS else word for word in words)
-    text = re.sub(r"\b(bed|bath)rooms(?= (quality|condition|count|type))", r"\1room", text)
-    text = re.sub(r"\bfinished(?= type)", "finish", text)
+    for pattern, plainer in REWORDINGS.items():
+        text = re.sub(pattern, plainer, text)
     return text[0].upper() + text[1:] if text else name

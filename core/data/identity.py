@@ -7,12 +7,17 @@ import pyarrow.compute as pc
 
 from .cells import combine_codes, first_rows, text_array
 from .columns import Column, Role
+from .lexicon import word_list
 from .rows import Rows
 from .vocabulary import PARCEL, PLAIN_ID
 
 _SHORT_FORMS = dict(
     pair.split(":")
-    for pair in ["street:st", "avenue:ave", "av:ave", "road:rd", "drive:dr", "lane:ln", "court:ct", "place:pl", "boulevard:blvd", "terrace:ter", "circle:cir", "highway:hwy", "parkway:pkwy", "trail:trl", "north:n", "south:s", "east:e", "west:w", "apartment:", "apt:", "apto:", "unit:", "flat:", "suite:", "ste:", "no:"]
+    for pair in word_list(
+        "street:st avenue:ave av:ave road:rd drive:dr lane:ln court:ct place:pl boulevard:blvd "
+        "terrace:ter circle:cir highway:hwy parkway:pkwy trail:trl north:n south:s east:e west:w "
+        "apartment: apt: apto: unit: flat: suite: ste: no:"
+    )
 )
 _LONG, _SHORT = pa.array(list(_SHORT_FORMS)), pa.array(list(_SHORT_FORMS.values()))
 _MOST_SALES_OF_A_PARCEL = 20

@@ -11,10 +11,11 @@ from .cells import matches
 from .headers import fold
 
 UNSOLD = (
-    r"active|pending|contingent|under (contract|offer|agreement)|expired|withdrawn|cancel|terminated"
-    r"|coming soon|for.sale|off.market|on.market|hold|backup|unsold|not sold|passed in|incomplete"
-    r"|ready.to.build|mls listing|\bstc\b|subject to contract|a vendre|en vente|en venta|a venda"
-    r"|in vendita|te koop|zu verkaufen|aktiv|reserv|price change|^(available|listed|new|delete)$"
+    r"active|pending|contingent|under (contract|offer|agreement)|expired|withdrawn|cancel"
+    r"|terminated|coming soon|for.sale|off.market|on.market|hold|backup|unsold|not sold|passed in"
+    r"|incomplete|ready.to.build|mls listing|\bstc\b|subject to contract|a vendre|en vente"
+    r"|en venta|a venda|in vendita|te koop|zu verkaufen|aktiv|reserv|price change"
+    r"|^(available|listed|new|delete)$"
     r"|^(a|p|x|w|u|e|t|act|actv|pnd|pend|exp|wdn|wth|can|ctg|auc|uc|bom|pcg|uag)$"
 )
 SOLD = (

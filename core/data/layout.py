@@ -20,7 +20,24 @@ _TOTAL += r"(:.*|general|for .*|of .*|sales|rows|records|listings)?$"
 _STATISTIC = r"(?i)^(average|avg|mean|median|min|max|minimum|maximum|count|high|low|moyenne)s?:?$"
 _NOTICE = r"^#|^\PN(.*\s.*\s|.*:)"
 # HM Land Registry publishes its price paid files without a header.
-_PRICE_PAID = ["Transaction ID", "Price paid", "Sale date", "Postcode", "Property type", "New build", "Tenure", "PAON", "SAON", "Street", "Locality", "Town", "District", "County", "Transaction category", "Record status"]
+_PRICE_PAID = (
+    "Transaction ID",
+    "Price paid",
+    "Sale date",
+    "Postcode",
+    "Property type",
+    "New build",
+    "Tenure",
+    "PAON",
+    "SAON",
+    "Street",
+    "Locality",
+    "Town",
+    "District",
+    "County",
+    "Transaction category",
+    "Record status",
+)
 
 
 def _is_word(cell: str) -> bool:
@@ -43,7 +60,7 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
     start = next(n for n, count in enumerate(filled) if 2 * count > np.median(filled) or n == best)
     is_price_paid = re.fullmatch(r"\{[0-9A-F-]{36}\}", "".join(cells[start][:1]))
     if is_price_paid and len(cells[start]) == len(_PRICE_PAID):
-        return start, _PRICE_PAID
+        return start, list(_PRICE_PAID)
     if not known[best] and figures[start] > len(words[start]) // 6 and figures[best]:
         return start, []
     if not known[best] and filled[best] < max(filled) / 2 and figures[start]:

@@ -26,9 +26,11 @@ _PEOPLE = (
 )
 _BY_WORDS = {
     r"race|races|racial|ethnic\w*|religio\w*|caste|hispanic|latino|asian|african|caucasian|blacks"
-    r"|(percent|pct|share|%|prop\w*) (\w+ )?(black|white)|(black|white) (percent|pct|share|%|pop\w*)"
+    r"|(percent|pct|share|%|prop\w*) (\w+ )?(black|white)"
+    r"|(black|white) (percent|pct|share|%|pop\w*)"
     r"|minority|minorities|muslim|jewish|christian|hindu|catholic|nationality|national origin"
-    r"|foreign born|immigrants?|raca|raza|etnia": "Race, ethnicity and religion must not price a home",
+    r"|foreign born|immigrants?|raca|raza|etnia"
+    r"": "Race, ethnicity and religion must not price a home",
     r"loan|mortgage|ltv|lien|down payment|deposit|financed|earnest|sfh|hypothe\w*|hipoteca"
     r"|financiamento|darlehen|emi": f"A loan follows the price, so it {_GIVES_AWAY}",
     r"(transfer|excise|conveyance|deed|recordation|documentary) (tax\w*|fees?|stamps?)|stamp duty"

@@ -1,5 +1,14 @@
 """The words that headers are made of."""
 
+
+def word_list(text: str) -> list[str]:
+    return text.split()
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 ABBREVIATIONS = {
     short: word
     for word, shorts in {
@@ -59,9 +68,36 @@ ABBREVIATIONS = {
 
 # Headers typed without breaks, such as SALEPRICE, are split into these.
 WORDS = frozenset(ABBREVIATIONS) | frozenset(ABBREVIATIONS.values())
-WORDS |= frozenset(
-    ["acre", "acres", "add", "age", "agent", "agreement", "air", "alley", "annual", "appraised", "area", "arms", "asking", "association", "attached", "balcony", "block", "book", "buyer", "car", "cars", "category", "central", "city", "class", "close", "closed", "closing", "code", "commission", "concessions", "conditioning", "contour", "contract", "cooling", "county", "cumulative", "current", "day", "days", "deck", "deed", "district", "document", "drive", "dwelling", "email", "enclosed", "energy", "estimate", "exposure", "feature", "features", "fee", "feet", "fence", "finish", "fireplace", "fireplaces", "flat", "floors", "foot", "footage", "front", "frontage", "ft", "full", "furnishing", "grade", "gross", "guest", "half", "has", "heated", "heating", "hoa", "home", "hot", "house", "id", "improvement", "instrument", "integer", "interior", "key", "kitchen", "land", "last", "legal", "length", "level", "list", "listing", "loan", "location", "lot", "low", "main", "market", "median", "mls", "modification", "mortgage", "ms", "name", "new", "no", "of", "office", "on", "open", "overall", "owner", "page", "paid", "parcel", "parking", "paved", "pending", "per", "phone", "pool", "porch", "post", "postal", "previous", "price", "prior", "private", "public", "purchase", "rate", "ratio", "record", "remarks", "road", "roof", "room", "sale", "sales", "school", "score", "screen", "seller", "selling", "sf", "shape", "site", "situs", "size", "slope", "sold", "spaces", "sq", "sqft", "sqm", "square", "standard", "state", "status", "street", "style", "sub", "subdivision", "tax", "taxes", "terms", "time", "timestamp", "to", "town", "transaction", "transfer", "type", "unit", "units", "unparsed", "url", "use", "view", "water", "waterfront", "wood", "yn", "zip", "zone", "zoning"]
+WORDS |= word_set(
+    "acre acres add age agent agreement air alley annual appraised area arms asking "
+    "association attached balcony block book buyer car cars category central city class close "
+    "closed closing code commission concessions conditioning contour contract cooling county "
+    "cumulative current day days deck deed district document drive dwelling email enclosed "
+    "energy estimate exposure feature features fee feet fence finish fireplace fireplaces "
+    "flat floors foot footage front frontage ft full furnishing grade gross guest half has "
+    "heated heating hoa home hot house id improvement instrument integer interior key kitchen "
+    "land last legal length level list listing loan location lot low main market median mls "
+    "modification mortgage ms name new no of office on open overall owner page paid parcel "
+    "parking paved pending per phone pool porch post postal previous price prior private "
+    "public purchase rate ratio record remarks road roof room sale sales school score screen "
+    "seller selling sf shape site situs size slope sold spaces sq sqft sqm square standard "
+    "state status street style sub subdivision tax taxes terms time timestamp to town "
+    "transaction transfer type unit units unparsed url use view water waterfront wood yn zip "
+    "zone zoning"
 )
 
 # Kept in capitals in a label.
-INITIALS = frozenset(["id", "mls", "hoa", "url", "apn", "pid", "dom", "ms", "cbd", "mrt", "epc", "dpe", "gla", "uprn"])
+INITIALS = word_set("id mls hoa url apn pid dom ms cbd mrt epc dpe gla uprn paon saon uri")
+
+# What a header's words become in a label, where they would read badly in their own order.
+REWORDINGS = {
+    r"\b(bed|bath)rooms(?= (quality|condition|count|type))": r"\1room",
+    r"\bfinished(?= type)": "finish",
+    r" (\d+) area$": r" area \1",
+    r"^above (ground )?area$": "area above ground",
+    r"^pool private$": "private pool",
+    r"^kitchen above": "kitchens above",
+    r"^(\w+) (first|second)$": r"\2 \1",
+    r"^MS sub class$": "dwelling class",
+    r"^MS (?=zoning)| add$|(?<=subdivision) name$": "",
+}

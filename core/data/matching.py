@@ -29,9 +29,9 @@ def match_columns(columns: Sequence[Column], grid: Grid, price: Column) -> dict[
     for column in columns:
         pieces = [found[name].headers[0] for name in column.origin.headers if name in found]
         is_extended = column.name in column.origin.headers
-        if pieces and (column.name not in found or is_extended):
-            if column.role is Role.ADDRESS or column.origin.headers[0] in found:
-                found[column.name] = Origin(tuple(pieces), column.origin.member)
+        is_enough = pieces and (column.role is Role.ADDRESS or column.headers[0] in found)
+        if is_enough and (column.name not in found or is_extended):
+            found[column.name] = Origin(tuple(pieces), column.origin.member)
     wanting = {c.role: c for c in reversed(columns) if c.role in _TELLING_ROLES}
     wanting = {role: column for role, column in wanting.items() if column.name not in found}
     if free and wanting:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from .cells import matches
 from .headers import fold
+from .lexicon import word_list
 from .units import CURRENCIES, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
 
 _LARGEST = 1e15
@@ -37,7 +38,7 @@ _MULTIPLIER = "|".join(sorted(MULTIPLIERS | MONEY_MULTIPLIERS, key=len, reverse=
 _MONEY = re.compile(f"({_CURRENCY})?({_MULTIPLIER})?({_CURRENCY})?(/.*|per.*|p[cw]m?|.*ly)?")
 _NUMBER_WORDS = {
     **dict.fromkeys(["studio", "bachelor", "estudio", "monolocale", "ground", "rdc", "eg"], 0),
-    **{word: n for n, word in enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight"])},
+    **{word: n for n, word in enumerate(word_list("zero one two three four five six seven eight"))},
 }
 _COMPASS = {"n": 1, "e": 1, "s": -1, "w": -1}
 

@@ -46,7 +46,9 @@ def inspect_sales(source: Source, *, sheet: str | None = None, **choices: Any) -
     if isinstance(source, pd.DataFrame):
         return read_market([table_of(source, "Sales")], ReadOptions(**chosen), "Sales")
     if isinstance(source, str) and source in SAMPLES and not Path(source).is_file():
-        return read_sample(source, replace(sample_options(source), **chosen))
+        options = replace(sample_options(source), **chosen)
+        reading = read_market(sample_tables(source), options, SAMPLES[source].title)
+        return replace(reading, market=replace(reading.market, is_sample=True))
     paths = [source] if isinstance(source, str | Path) else source
     if not paths:
         raise InputError("No file was given. Name a file of sales.")
@@ -66,10 +68,8 @@ def sample_options(name: str) -> ReadOptions:
     )
 
 
-def read_sample(name: str, options: ReadOptions) -> Reading:
-    sample = SAMPLES[name]
-    reading = read_market(read_tables(sample.content(), f"{name}.csv"), options, sample.title)
-    return replace(reading, market=replace(reading.market, is_sample=True))
+def sample_tables(name: str) -> tuple[Table, ...]:
+    return read_tables(SAMPLES[name].content(), f"{name}.csv")
 
 
 def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Reading:

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from .headers import fold, read_header
+from .lexicon import word_set
 from .vocabulary import GRADE_WORDS
 
-YES_WORDS = frozenset(["yes", "y", "true", "t", "1", "x", "oui", "ja", "si", "sim", "tak", "да", "vrai", "wahr", "verdadero", "✓"])
-NO_WORDS = frozenset(["no", "n", "false", "f", "0", "non", "nein", "nao", "nee", "nej", "nie", "нет", "faux", "falsch", "falso"])
-NONE_WORDS = frozenset(
-    ["none", "nil", "aucun", "aucune", "sans", "kein", "keine", "ninguno", "ninguna", "nenhum", "nenhuma", "nessuno", "geen"]
+YES_WORDS = word_set("yes y true t 1 x oui ja si sim tak да vrai wahr verdadero ✓")
+NO_WORDS = word_set("no n false f 0 non nein nao nee nej nie нет faux falsch falso")
+NONE_WORDS = word_set(
+    "none nil aucun aucune sans kein keine ninguno ninguna nenhum nenhuma nessuno geen"
 )
 
 _ENERGY = r"energy|energie\w*|energetica|epc|dpe|ges|ber"

@@ -146,8 +146,8 @@ def _sheets(content: bytes, name: str) -> dict[str, pd.DataFrame]:
         return {"": _parquet(content, name)}
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        rows = ((sheet, book.get_sheet_by_name(sheet).to_python()) for sheet in book.sheet_names)
-        return {sheet: _worksheet(cells, name) for sheet, cells in rows if cells}
+        sheets = (book.get_sheet_by_name(s, load_merged_cells=False) for s in book.sheet_names)
+        return {s.name: _worksheet(rows, name) for s in sheets if (rows := s.to_python())}
     header, columns = read_delimited(content, name)
     keep, places = _extent(header, columns, name)
     kept = {title: columns[place].filter(keep) for title, place in places.items()}

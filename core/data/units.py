@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .lexicon import word_list
+
 SQUARE_FEET, SQUARE_METRES = "sq ft", "m²"
 
 
@@ -78,7 +80,7 @@ CURRENCIES = {
         "Rp": "rp idr",
     }.items()
     for spelling in spellings.split()
-} | {code: code.upper() for code in ["chf", "aed", "sar", "egp", "zar", "mxn", "pkr", "huf", "ron", "ars", "clp", "vnd"]}
+} | {code: code.upper() for code in word_list("chf aed sar egp zar mxn pkr huf ron ars clp vnd")}
 
 MULTIPLIERS = {
     spelling: size

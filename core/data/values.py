@@ -29,9 +29,10 @@ _POSSIBLE = {
     Role.LONGITUDE: (-180, 180),
     **dict.fromkeys(YEAR_ROLES, (1000, 2200)),
     **dict.fromkeys(AREA_ROLES | ROOM_ROLES | {Role.FRONTAGE}, (0, np.inf)),
+    Role.LIVING_AREA: (1, np.inf),
 }
 # Here a zero is how files say that there is no value.
-_NEVER_ZERO = YEAR_ROLES | {Role.LIVING_AREA, Role.LIST_PRICE}
+_ZERO_IS_BLANK = frozenset({Role.YEAR, Role.LIST_PRICE})
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +99,7 @@ def _numbers(column: Column, cells: Cells, floor: float | None) -> tuple[np.ndar
     if column.part_of and column.role not in YEAR_ROLES:
         for place in np.flatnonzero(np.isnan(values))[:100]:
             values[place] = 0 if says_none(cells.texts[place].as_py(), column.part_of) else np.nan
-    is_no_value = (values == 0) & (column.role in _NEVER_ZERO)
+    is_no_value = (values == 0) & (column.role in _ZERO_IS_BLANK)
     low, high = _POSSIBLE.get(column.role, (-np.inf, np.inf))
     values[is_no_value | (values < low) | (values > high)] = np.nan
     return cells.spread(values, np.nan), cells.spread(np.isnan(values) & ~is_no_value, False)

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from .columns import Role
 from .headers import read_header
+from .lexicon import word_set
 
 _SOLD = "sales?|sold|selling|close|closed|closing|settled|settlement|resale|transaction|purchase"
 _DEAL = "vente|venta|venda|vendita|mutation|transacao|transaccion|transakcji|compraventa|escritura"
@@ -208,8 +209,9 @@ THINGS = {
     "extra feature": r"(miscellaneous|extra) (feature|value)",
 }
 # With only these words beside the thing's name, a column speaks for the whole of it.
-WHOLE_THING = frozenset(
-    ["total", "area", "size", "count", "number", "no", "spaces", "space", "cars", "car", "has", "is", "with", "private", "type", "quality", "condition", "finish", "access", "swimming", "features", "style", "capacity"]
+WHOLE_THING = word_set(
+    "total area size count number no spaces space cars car has is with private type quality "
+    "condition finish access swimming features style capacity"
 )
 
 # What to call the column that has a role, where its header is not in words.
