@@ -1,0 +1,61 @@
+"""The members of the blend: a ridge, a Gaussian process, LightGBM and XGBoost."""
+
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from .boosters import train_lightgbm, train_xgboost
+from .effort import Plan
+from .hardness import Hardness
+from .ridge import signed_ridge
+from .scoring import Scores
+from .smooth import Smooth
+
+# The members' weights before any evidence, in the order above.
+PRIOR = np.array([0.05, 0.45, 0.25, 0.25])
+# The other members start from this share of the ridge. Trees that may only rise with size and
+# grade could never take back a slope that is too steep, so they are left some of it to learn.
+HEAD_START = 0.7
+
+
+class Blend(BaseEstimator):
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+    def fit(self, scores: Scores, y: object = None) -> Self:
+        matrix, target, weights, plan = scores.matrix, scores.target, scores.weights, self.plan
+        self.slopes_, self.level_ = signed_ridge(matrix, target, weights, scores.directions)
+        self.lowest_, self.highest_, self.middle_ = (
+            matrix.min(axis=0),
+            matrix.max(axis=0),
+            target.mean(),
+        )
+        inputs, start = self._inputs(matrix)
+        left, directions = target - start, np.r_[scores.directions, 1]
+        self.smooth_ = Smooth(scores, self.slopes_, left, plan.landmarks)
+        self.boosters_ = (
+            train_lightgbm(inputs, left, weights, directions, plan.lightgbm_rounds, plan.lightgbm),
+            train_xgboost(inputs, left, weights, directions, plan.xgboost_rounds, plan.xgboost),
+        )
+        self.hardness_ = Hardness(inputs, target - inputs[:, -1])
+        return self
+
+    def _inputs(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The scores, held within those of the sales, then the ridge's estimate; and the start."""
+        inside = np.clip(matrix, self.lowest_, self.highest_)
+        linear = inside @ self.slopes_ + self.level_
+        return np.column_stack([inside, linear]), self.middle_ + HEAD_START * (
+            linear - self.middle_
+        )
+
+    def members(self, scores: Scores) -> np.ndarray:
+        """Each member's log price at the last sale's date, one column a member."""
+        inputs, start = self._inputs(scores.matrix)
+        bends = [self.smooth_.predict(scores, inputs[:, :-1]), *(b(inputs) for b in self.boosters_)]
+        # Past the sales, only the ridge can say how price goes on.
+        onward = (scores.matrix - inputs[:, :-1]) @ self.slopes_
+        return np.column_stack([inputs[:, -1], *(start + bend for bend in bends)]) + onward[:, None]
+
+    def hardness(self, scores: Scores, members: np.ndarray) -> np.ndarray:
+        return self.hardness_.signs(self._inputs(scores.matrix)[0], members)

@@ -1,0 +1,80 @@
+"""Pricing each sale with a pipeline that never saw it, with all its facts and with only a few."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from ..data.columns import COORDINATE_ROLES, Column, Role
+from ..data.market import Market
+from .pipeline import Opinions, opinions_of, scores_of
+from .splits import fold_numbers
+
+FOLDS = 5
+SMALL, SMALL_FOLDS = 60, 10
+MOST_A_FOLD = 10_000
+# For each fold: how many times to hide facts, and from how many sales each time.
+HIDINGS, HIDDEN_SALES = 4, 75
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Opinions of the sales at `rows` of the market."""
+
+    rows: np.ndarray
+    opinions: Opinions
+
+    @staticmethod
+    def joined(parts: "list[Trial]") -> "Trial":
+        rows = np.concatenate([part.rows for part in parts])
+        return Trial(rows, Opinions.joined([part.opinions for part in parts]))
+
+
+def unseen_masks(market: Market, errors: int) -> list[np.ndarray]:
+    """The sales that each calibrating pipeline must not see."""
+    size = len(market)
+    count = SMALL_FOLDS if size < SMALL else max(FOLDS, size // MOST_A_FOLD)
+    folds = fold_numbers(market.groups, count)
+    needed = int(np.ceil(errors / size * count))
+    return [folds == fold for fold in np.unique(folds)[:needed]]
+
+
+def try_out(
+    pipeline: Pipeline, market: Market, test: np.ndarray, main: tuple[Column, ...]
+) -> tuple[Trial, Trial]:
+    """The test sales priced on all their facts, and some of them on a few."""
+    rows = np.flatnonzero(test)
+    random = np.random.RandomState(rows[0])
+    chosen = random.permutation(rows)[: HIDINGS * HIDDEN_SALES]
+    hidings = np.array([_hiding(market, main, random) for _ in range(HIDINGS)], dtype=bool)
+    hidden = hidings[np.arange(len(chosen)) % HIDINGS]
+    sparse = market.sales.iloc[chosen]
+    sparse = sparse.assign(
+        **{c.name: sparse[c.name].mask(hidden[:, at]) for at, c in enumerate(market.features)}
+    )
+    return (
+        Trial(rows, opinions_of(pipeline, scores_of(pipeline, market.sales.iloc[rows]))),
+        Trial(chosen, opinions_of(pipeline, scores_of(pipeline, as_ordinary(market, sparse)))),
+    )
+
+
+def _hiding(market: Market, main: tuple[Column, ...], random: np.random.RandomState) -> list[bool]:
+    """Which facts someone might not give: most of the minor ones, and some of the main."""
+    located, main_share, other_share = (
+        random.rand() < 0.4,
+        random.uniform(0.6, 1),
+        random.rand() ** 4,
+    )
+    return [
+        not located
+        if column.role in COORDINATE_ROLES
+        else random.rand() > (main_share if column in main else other_share)
+        for column in market.features
+    ]
+
+
+def as_ordinary(market: Market, homes: pd.DataFrame) -> pd.DataFrame:
+    """Homes with unknown terms of sale taken to be sold on ordinary ones."""
+    terms = [c for c in market.features if c.role is Role.SALE_TERMS and c.ordinary is not None]
+    return homes.assign(**{c.name: homes[c.name].astype(object).fillna(c.ordinary) for c in terms})

@@ -1,0 +1,56 @@
+"""Plain-word warnings about the homes that an estimate should be trusted less for."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, YEAR_ROLES, Role
+from ..data.market import Market
+from ..features.facts import UNSEEN
+from .scoring import Scores
+
+SEPARATOR = "; "
+FEW_IN_MARKET, FEW_IN_PLACE = 100, 5
+# A fact that moves log prices less than this is not worth a warning.
+NOTABLE = 0.01
+
+Flag = tuple[np.ndarray, str]
+
+
+def home_flags(market: Market, pipeline: Pipeline, scores: Scores) -> Iterator[Flag]:
+    """Each warning with the mask of the homes that it is for."""
+    design, filler = scores.design, pipeline["fill"]
+    importance = filler.similarity_.importance
+    outside = filler.outside(scores)
+    for at in np.flatnonzero(outside.any(axis=0)):
+        column = design.number_inputs[at].column
+        if column is None or column.role in COORDINATE_ROLES:
+            continue
+        if importance[column.name] >= NOTABLE or column.role is Role.LIVING_AREA:
+            more, less = ("later", "earlier") if column.role in YEAR_ROLES else ("higher", "lower")
+            for rows, word in ((outside[:, at] > 0, more), (outside[:, at] < 0, less)):
+                yield rows, f"Unusual home: {column.label} is {word} than in any sale here"
+    for at, source in enumerate(design.code_inputs):
+        if (column := source.column) is None:
+            continue
+        yield design.codes[:, at] == UNSEEN, f"Not seen before: no sale has this {column.label}"
+        if column.role in PLACE_ROLES:
+            sales = filler.similarity_.sales_at_level(design, at)
+            thin = (design.codes[:, at] >= 0) & (sales < FEW_IN_PLACE)
+            yield thin, f"Thin evidence: under {FEW_IN_PLACE} sales have this {column.label}"
+    yield filler.remote(scores), "Thin evidence: no sale is near this location"
+    yield scores.gaps > 2 * filler.noise_, "Important facts are unknown, so the range is wide"
+    if len(market) < FEW_IN_MARKET:
+        yield np.ones(len(outside), dtype=bool), f"Thin evidence: only {len(market)} sales"
+
+
+def written(flags: list[Flag], size: int) -> pd.Series:
+    """One text a home."""
+    texts = np.full(size, "", dtype=object)
+    for rows, text in flags:
+        if rows.any():
+            text = text.replace(SEPARATOR, ", ")
+            texts[rows] += np.where(texts[rows] == "", text, SEPARATOR + text)
+    return pd.Series(texts, dtype="str")

@@ -1,0 +1,28 @@
+"""Signs of how hard a home is to price, which set the width of its range."""
+
+import numpy as np
+
+from .ridge import signed_ridge
+
+_MOST_SALES = 20_000
+
+
+class Hardness:
+    """Learns which inputs go with large misses of the ridge. Their last column is its estimate."""
+
+    def __init__(self, inputs: np.ndarray, misses: np.ndarray) -> None:
+        step = 1 + len(misses) // _MOST_SALES
+        inputs, misses = inputs[::step], np.abs(misses[::step])
+        self._means, self._spreads = inputs.mean(axis=0), inputs.std(axis=0) + 1e-9
+        shapes, sizes = self._shapes(inputs), np.log(misses + np.median(misses) + 1e-6)
+        self._slopes, self._level = signed_ridge(shapes, sizes, np.ones(len(sizes)), np.zeros(1))
+
+    def _shapes(self, inputs: np.ndarray) -> np.ndarray:
+        scaled = np.clip((inputs - self._means) / self._spreads, -4, 4) / 4
+        return np.column_stack([scaled, np.abs(scaled)])
+
+    def signs(self, inputs: np.ndarray, members: np.ndarray) -> np.ndarray:
+        """The miss expected, the members' disagreement, the price tier and its distance from the middle."""
+        expected = self._shapes(inputs) @ self._slopes + self._level
+        tier = np.clip((inputs[:, -1] - self._means[-1]) / self._spreads[-1], -3, 3)
+        return np.column_stack([expected, np.log(members.std(axis=1) + 0.01), tier, np.abs(tier)])

@@ -1,0 +1,118 @@
+"""What the nearest other sales say about a location."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from .hedonic import LEAST_NOISE
+from .kriging import Kriging, separations
+from .ridge import UNIT
+
+RINGS = (3, 10, None)
+CLUSTERS, CLUSTER_SALES = 60, 48
+_TURNS = np.radians([0, 30, 60, 90, 120, 150])
+_CHUNK = 128
+_FAR = 1e6
+# The columns of `Neighbours.describe`.
+NAMES = (
+    "kriged price",
+    "kriged premium",
+    "kriged variance",
+    *(f"premium {ring}" for ring in RINGS),
+    *(f"price {ring}" for ring in RINGS),
+    "scatter",
+    "nearest",
+    "reach",
+    *(f"axis {turn}" for turn in range(len(_TURNS))),
+)
+
+
+@dataclass(frozen=True)
+class Sites:
+    """Homes on a map: where, when, what they are like and what that is worth anywhere."""
+
+    points: np.ndarray
+    years: np.ndarray
+    traits: np.ndarray
+    worth: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray) -> "Sites":
+        return Sites(self.points[rows], self.years[rows], self.traits[rows], self.worth[rows])
+
+    @property
+    def spots(self) -> np.ndarray:
+        # Among many sales at one point, such as a block of flats, the like and recent come first.
+        return np.column_stack([self.points, 0.03 * self.worth, 0.005 * self.years])
+
+    @property
+    def spaces(self) -> tuple[np.ndarray, ...]:
+        return self.points, self.traits, self.years[..., None]
+
+
+class Neighbours:
+    """Sales, each with the premium that it fetched over what its own facts are worth."""
+
+    def __init__(
+        self, sites: Sites, prices: np.ndarray, trust: np.ndarray, groups: np.ndarray, count: int
+    ) -> None:
+        known = np.flatnonzero(np.isfinite(sites.points[:, 0]))
+        self._sites, self._trust, self._groups = sites[known], trust[known], groups[known]
+        premiums = (prices - sites.worth)[known]
+        self._spread = max(premiums.std(), LEAST_NOISE)
+        self._premiums = premiums - premiums.mean()
+        self._tree, self._count = KDTree(self._sites.spots), min(count, len(known) - 1)
+        size = min(CLUSTER_SALES, len(known))
+        seeds = np.random.RandomState(0).permutation(len(known))[
+            : min(CLUSTERS, len(known) // size)
+        ]
+        distances, clusters = self._tree.query(self._tree.data[seeds], size)
+        self._near = max(float(np.median(distances[:, size // 5])) / 4, 0.02)
+        rates = np.array([[0.04 / self._near, 0.02, 0.02], [0.015 / self._near, 0.2, 0.05]])
+        apart = separations(*self._sites[clusters].spaces)
+        values = self._premiums[clusters] / self._spread
+        self._kriging = Kriging(apart, values, self._trust[clusters], rates)
+
+    def describe(self, sites: Sites, groups: np.ndarray | None = None) -> np.ndarray:
+        """The columns in `NAMES`. With `groups`, each home's own sales are left out."""
+        result = np.full((len(sites.points), len(NAMES)), np.nan)
+        known = np.flatnonzero(np.isfinite(sites.points[:, 0]))
+        for start in range(0, len(known), _CHUNK):
+            rows = known[start : start + _CHUNK]
+            result[rows] = self._describe(sites[rows], None if groups is None else groups[rows])
+        return result
+
+    def _describe(self, sites: Sites, groups: np.ndarray | None) -> np.ndarray:
+        distances, found = self._tree.query(sites.spots, self._count + 1)
+        if groups is not None:
+            distances[self._groups[found] == groups[:, None]] = _FAR
+            order = np.argsort(distances, axis=1, kind="stable")
+            distances, found = (np.take_along_axis(a, order, 1) for a in (distances, found))
+        distances, found = distances[:, :-1], found[:, :-1]
+        others, allowed = self._sites[found], distances < _FAR
+        premiums = self._premiums[found] * allowed
+        pairs = zip(others.spaces, sites.spaces, strict=True)
+        apart = separations(*(np.concatenate([near, own[:, None]], axis=1) for near, own in pairs))
+        kriged, variance = self._kriging.predict(
+            apart, premiums, self._trust[found] * allowed + 1e-9
+        ).T
+        closeness = allowed / (distances + self._near)
+        weights = [closeness[:, :ring] for ring in RINGS]
+        scatter = np.abs(premiums - _mean(premiums, closeness)[:, None])
+        return np.column_stack(
+            [
+                (sites.worth + kriged) / UNIT,
+                kriged / UNIT,
+                variance,
+                *(_mean(premiums, weight) / UNIT for weight in weights),
+                *(_mean(premiums + others.worth, weight) / UNIT for weight in weights),
+                _mean(scatter, closeness) / UNIT,
+                np.log(np.minimum(distances[:, [0, self._count // 3]], 1000) + self._near),
+                sites.points @ [np.cos(_TURNS), np.sin(_TURNS)],
+            ]
+        )
+
+
+def _mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    total = np.einsum("ij,ij->i", values[:, : weights.shape[1]], weights)
+    return total / (weights.sum(axis=1) + 1e-12)
