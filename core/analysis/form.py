@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..data.columns import ABSENT, COORDINATE_ROLES, NO, PLACE_ROLES, YEAR_ROLES
 from ..data.market import Facts, Market
 from ..features.importance import main_facts
 from ..formats import UNKNOWN, number
+from .form_links import Links, find_links
 from .form_typical import Typical, typical_homes
 
 MAIN_FACTS = 10
@@ -50,9 +52,13 @@ class Field:
     high: float = 0.0
     step: float = 1.0
 
+    def takes(self, value: Any) -> bool:
+        return value is None or isinstance(value, str) == self.column.is_categorical
+
 
 @dataclass(frozen=True, eq=False)
 class Form:
+    market: Market
     fields: dict[str, Field]
     main: tuple[Field, ...]
     # The location fields that are not among the main facts.
@@ -61,14 +67,29 @@ class Form:
     typical: Typical
     identity: tuple[str, ...]
 
+    @cached_property
+    def links(self) -> Links:
+        return find_links(self.market)
+
     def home(self, entered: Facts) -> dict[str, Any]:
         """The facts entered, plus those assumed for each main field that is untouched."""
-        known = {name: value for name, value in entered.items() if self._keeps(name, value)}
-        untouched = [field.column for field in self.main if field.column.name not in entered]
-        assumed = self.typical.assume(untouched, known)
+        entered = self.valid(entered)
+        assumed = self.typical.assume(entered).items()
+        facts = {name: value for name, value in assumed if not self._denies(name, value, entered)}
+        return facts | {name: value for name, value in entered.items() if value is not None}
+
+    def assumed(self, entered: Facts) -> list[Column]:
+        """The main facts that are assumed, as the user has not touched them."""
+        names = self.home(entered).keys() - self.valid(entered).keys()
+        return [field.column for field in self.main if field.column.name in names]
+
+    def valid(self, entered: Facts) -> dict[str, Any]:
+        """Without what no longer fits: a column may have changed its role or been set aside."""
         return {
-            name: value for name, value in assumed.items() if not self._denies(name, value, known)
-        } | known
+            name: value
+            for name, value in entered.items()
+            if name in self.identity or (name in self.fields and self.fields[name].takes(value))
+        }
 
     def _denies(self, name: str, value: Any, known: Facts) -> bool:
         """Whether an assumption would take away a thing, such as a garage, that is described."""
@@ -77,12 +98,6 @@ class Form:
             field.column.part_of == column.part_of and known.get(other) not in _NOTHING
             for other, field in self.fields.items()
         )
-
-    def _keeps(self, name: str, value: Any) -> bool:
-        """A column's role, and so the type of its values, may have changed since the entry."""
-        if name in self.fields:
-            return isinstance(value, int | float if self.fields[name].column.is_numeric else str)
-        return name in self.identity and value is not None
 
 
 def form_for(market: Market) -> Form:
@@ -97,11 +112,12 @@ def form_for(market: Market) -> Form:
     rest = [field for field in fields.values() if field not in main]
     location = tuple(field for field in rest if field.column.role in LOCATION_ROLES)
     return Form(
+        market=market,
         fields=fields,
         main=main,
         location=location,
         details=_grouped([field for field in rest if field not in location]),
-        typical=typical_homes(market, [field.column for field in (*main, *rest)]),
+        typical=typical_homes(market, [field.column for field in main]),
         identity=identity_columns(market),
     )
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, Column
+from ..data.columns import PLACE_ROLES, Column
 from ..data.market import Facts, Market
 
 _MOST_SALES = 20_000
@@ -45,33 +45,29 @@ class _Scale:
 @dataclass(frozen=True, eq=False)
 class Typical:
     scales: dict[str, _Scale]
-    columns: dict[str, Column]
     place: Column | None
     usual_place: str | None
     # The mean scores in each place, and how scores vary together within a place.
     centres: dict[str | None, np.ndarray]
     covariance: np.ndarray
 
-    def assume(self, wanted: Sequence[Column], known: Facts) -> dict[str, Any]:
-        """The likeliest value of each wanted fact. The home stays in its place as it changes."""
-        given = [self.columns[name] for name in known if name in self.columns]
-        assumed: dict[str, Any] = {}
-        if self.place in wanted and all(column.name in self.scales for column in given):
-            assumed[self.place.name] = self.usual_place
-        place = (assumed | dict(known)).get(self.place.name) if self.place else None
-        scores = self._expected(self.centres.get(place, self.centres[None]), known)
-        for column in wanted:
-            if column.name in self.scales:
-                assumed[column.name] = self.scales[column.name].value(scores[column.name])
-        return assumed
+    def assume(self, known: Facts) -> dict[str, Any]:
+        """A value for each fact that is not known, from the place and the known facts before it.
 
-    def _expected(self, centre: np.ndarray, known: Facts) -> dict[str, float]:
-        names = list(self.scales)
-        rows = [row for row, name in enumerate(names) if name in known]
-        gaps = [self.scales[names[row]].score(known[names[row]]) - centre[row] for row in rows]
-        among = self.covariance[np.ix_(rows, rows)] + _RIDGE * np.eye(len(rows))
-        scores = centre + self.covariance[:, rows] @ np.linalg.solve(among, gaps)
-        return dict(zip(names, scores, strict=True))
+        So someone who works down the form never sees a fact change that they have passed.
+        """
+        place = known.get(self.place.name, self.usual_place) if self.place else None
+        assumed: dict[str, Any] = {self.place.name: place} if self.place and place else {}
+        expected = self.centres.get(place, self.centres[None])
+        covariance = self.covariance
+        for row, (name, scale) in enumerate(self.scales.items()):
+            if known.get(name) is None:
+                assumed[name] = scale.value(expected[row])
+                continue
+            gain = covariance[row] / (covariance[row, row] + _RIDGE)
+            expected = expected + gain * (scale.score(known[name]) - expected[row])
+            covariance = covariance - np.outer(gain, covariance[row])
+        return {name: value for name, value in assumed.items() if name not in known}
 
 
 def typical_homes(market: Market, columns: Sequence[Column]) -> Typical:
@@ -80,7 +76,7 @@ def typical_homes(market: Market, columns: Sequence[Column]) -> Typical:
     sales, prices = market.sales.iloc[::every], market.prices[::every]
     scales, table = {}, {}
     for column in columns:
-        if column.role not in PLACE_ROLES | COORDINATE_ROLES and sales[column.name].notna().any():
+        if column.role not in PLACE_ROLES and sales[column.name].notna().any():
             scales[column.name], table[column.name] = _scale(column, sales[column.name], prices)
     scores = np.array(list(table.values())).reshape(len(table), len(sales)).T
     place = next((column for column in columns if column.role in PLACE_ROLES), None)
@@ -94,7 +90,6 @@ def typical_homes(market: Market, columns: Sequence[Column]) -> Typical:
     within = scores - centres[codes]
     return Typical(
         scales=scales,
-        columns={column.name: column for column in columns},
         place=place,
         usual_place=_usual_place(places, prices),
         centres=dict(zip([*levels, None], centres, strict=True)),

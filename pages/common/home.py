@@ -1,11 +1,21 @@
 """The home on the Estimate form."""
 
-from typing import Any
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from typing import Any, TypeVar
+
+import streamlit as st
 
 from core.analysis.form import Form, form_for
-from core.data.market import Market
+from core.analysis.form_changes import changed
+from core.data.market import Facts, Market
 from pages.common.caching import computed
 from pages.common.state import workspace
+
+Result = TypeVar("Result")
+
+_HOME_SETTINGS = ("home.", "grid.")
+ASKING_PRICE = "home.asking_price"
 
 
 def current_form(market: Market) -> Form:
@@ -15,3 +25,34 @@ def current_form(market: Market) -> Form:
 def current_home(market: Market) -> dict[str, Any]:
     """The form's facts, assumed ones included, and a known home's address and identifier."""
     return current_form(market).home(workspace().home)
+
+
+def set_fact(form: Form, name: str, value: Any) -> None:
+    space = workspace()
+    space.home = changed(form, form.valid(space.home), name, value)
+
+
+def home_settings() -> dict[str, Any]:
+    """What belongs to the home on the form: its asking price, its comparables grid and the like."""
+    settings = workspace().settings
+    return {name: value for name, value in settings.items() if name.startswith(_HOME_SETTINGS)}
+
+
+def start_home(facts: Facts | None = None, settings: Mapping[str, Any] | None = None) -> None:
+    """Put another home on the form, by default the typical one. Nothing of the last one stays."""
+    space = workspace()
+    for name in home_settings():
+        del space.settings[name]
+    space.home = dict(facts or {})
+    space.settings.update(deepcopy(settings or {}))
+
+
+def remembered(name: str, inputs: tuple[Any, ...], compute: Callable[[], Result]) -> Result:
+    """This visitor's last result under `name`, for as long as its inputs stay equal.
+
+    Results for one home are too many and too private for the cache that all visitors share.
+    """
+    last = st.session_state.get(f"last.{name}")
+    if last is None or last[0] != inputs:
+        last = st.session_state[f"last.{name}"] = (deepcopy(inputs), compute())
+    return last[1]

@@ -1,0 +1,73 @@
+"""An estimate, its date and its reasons in plain sentences."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from ..data.columns import COORDINATE_ROLES, Column
+from ..formats import day, listed, money, percent
+
+if TYPE_CHECKING:
+    from ..models.reasons import Reasons
+    from ..models.valuer import Estimate
+
+_NAMED_REASONS = 3
+
+
+def range_text(estimate: "Estimate", currency: str) -> str:
+    return f"{money(estimate.low, currency)} to {money(estimate.high, currency)}"
+
+
+def range_sentence(estimate: "Estimate", currency: str) -> str:
+    return (
+        f"{percent(estimate.level)} of homes like this sell for {range_text(estimate, currency)}."
+    )
+
+
+def date_sentence(valued_at: pd.Timestamp | None, last_sale: pd.Timestamp | None) -> str:
+    if valued_at is None or last_sale is None:
+        return "The sales have no dates, so this is at the prices of their time."
+    if valued_at == last_sale:
+        return f"Valued as of {day(valued_at)}, the date of the last sale."
+    if valued_at > last_sale:
+        return f"Valued as of {day(valued_at)}, projected from the last sale on {day(last_sale)}."
+    return f"Valued as of {day(valued_at)}."
+
+
+def assumed_sentence(count: int) -> str:
+    facts = "One fact is" if count == 1 else f"{count} facts are"
+    return f"{facts} still assumed, and priced as shown."
+
+
+def useful_fact_sentence(column: Column) -> str:
+    fact = "The exact location" if column.role in COORDINATE_ROLES else f"“{column.label}”"
+    return f"{fact} is the unknown fact that would narrow the range most."
+
+
+def reasons_sentence(reasons: "Reasons", currency: str) -> str:
+    gap = reasons.estimate - reasons.typical
+    typical = money(reasons.typical, currency)
+    if money(reasons.estimate, currency) == typical:
+        return f"This home is worth the same as the typical home here, {typical}."
+    causes = [step.label for step in reasons.steps if step.amount * gap > 0][:_NAMED_REASONS]
+    return (
+        f"This home is worth {money(abs(gap), currency, digits=3)} "
+        f"{'more' if gap > 0 else 'less'} than the typical home here, "
+        f"mainly for its {listed([in_sentence(cause) for cause in causes])}."
+    )
+
+
+def in_sentence(label: str) -> str:
+    """`Living area` loses its capital; `HOA fee` and `GrLivArea` keep theirs."""
+    return label[0].lower() + label[1:] if label[1:].islower() else label
+
+
+def main_reasons(reasons: "Reasons", count: int = 8) -> "Reasons":
+    """The largest steps and one line for the rest, which still add up to the estimate."""
+    steps = [step for step in reasons.steps if step.amount]
+    main, rest = steps[:count], steps[count:]
+    if len(rest) > 1:
+        amount = sum(step.amount for step in rest)
+        rest = [replace(rest[0], label=f"{len(rest)} other facts", value="", amount=amount)]
+    return replace(reasons, steps=(*main, *rest))

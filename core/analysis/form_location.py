@@ -1,0 +1,69 @@
+"""Keeping a home's neighbourhood, postcode and coordinates in agreement."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import PLACE_ROLES, Role
+from ..data.market import Facts, Market
+
+_NEIGHBOURS = 7
+# A point more degrees than this (3 km) from every sale is in none of the market's places.
+_REACH = 0.027
+# One place implies another where this share of its sales lie in it.
+_IMPLIED_SHARE = 0.8
+
+
+def coordinate_names(market: Market) -> tuple[str, ...]:
+    """Latitude's and longitude's columns; none where no sale has coordinates."""
+    if market.coordinates is None:
+        return ()
+    columns = map(market.feature, (Role.LATITUDE, Role.LONGITUDE))
+    return tuple(column.name for column in columns if column)
+
+
+def point_of(market: Market, home: Facts) -> np.ndarray | None:
+    point = np.array([home.get(name) for name in coordinate_names(market)], dtype=float)
+    return point if len(point) and np.isfinite(point).all() else None
+
+
+def relocated(market: Market, home: Facts, location: Facts) -> dict[str, Any]:
+    """The home with these location facts, which overrule any older ones that disagree."""
+    result = {**home, **location}
+    if None in location.values():
+        return result
+    places = [column.name for column in market.features if column.role in PLACE_ROLES]
+    place = next((name for name in places if name in location), None)
+    point = point_of(market, result)
+    nearby = _sales_near(market, point, places)
+    if place is None:
+        return result if point is None else result | {name: _first(nearby[name]) for name in places}
+    if not nearby[place].eq(location[place]).any():
+        result |= dict.fromkeys(coordinate_names(market))
+    within = market.sales.loc[market.sales[place] == location[place], places]
+    return (
+        result | {name: _agreeing(within[name], home.get(name)) for name in places} | {**location}
+    )
+
+
+def _sales_near(market: Market, point: np.ndarray | None, places: list[str]) -> pd.DataFrame:
+    """The places of the closest sales, closest first."""
+    if point is None or market.coordinates is None:
+        return market.sales.iloc[:0][places]
+    gaps = (market.coordinates - point) * [1, np.cos(np.radians(point[0]))]
+    distances = np.hypot(*gaps.T)
+    close = np.flatnonzero(distances <= _REACH)
+    return market.sales[places].iloc[close[np.argsort(distances[close])[:_NEIGHBOURS]]]
+
+
+def _first(places: pd.Series) -> str | None:
+    return next(map(str, places.dropna()), None)
+
+
+def _agreeing(places: pd.Series, current: Any) -> str | None:
+    """The current place if any of these sales is in it, else the one they imply, if any."""
+    shares = places.value_counts(normalize=True)
+    if shares.get(current, 0) > 0:
+        return current
+    return str(shares.index[0]) if shares.max() >= _IMPLIED_SHARE else None

@@ -1,0 +1,110 @@
+"""Homes that the market's file already describes: its sales and its unsold listings."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import Role
+from ..data.market import Facts, Market
+from ..data.recognition import same_home
+from ..formats import money, month
+from .form import Form, identity_columns
+
+if TYPE_CHECKING:
+    from ..models.valuer import Valuer
+
+MOST_FOUND = 8
+
+
+@dataclass(frozen=True)
+class KnownHome:
+    name: str
+    # Its sale, or its listing.
+    story: str
+    # Every fact on the form, None where the file is blank, and its address and identifier.
+    facts: dict[str, Any]
+    asking: float | None
+
+
+def search_homes(form: Form, text: str) -> list[KnownHome]:
+    """Listings, then sales from the latest, with every word in their address or identifier."""
+    return list(islice(_found(form, text), MOST_FOUND))
+
+
+def matching(market: Market, homes: pd.DataFrame, text: str) -> np.ndarray:
+    """Which rows of a table like `sales` have every word in their address or identifier."""
+    found = np.ones(len(homes), dtype=bool)
+    for word in text.replace(",", " ").split()[:10]:
+        hits = [
+            homes[name].astype("str").str.contains(word, case=False, regex=False).to_numpy(bool)
+            for name in identity_columns(market)
+        ]
+        found &= np.any(hits, axis=0)
+    return found
+
+
+def home_name(market: Market, home: Facts) -> str:
+    """The address, else the identifier; empty for a home that has neither."""
+    for role in (Role.ADDRESS, Role.IDENTIFIER):
+        if (column := market.find(role)) and pd.notna(name := home.get(column.name)):
+            return str(name) if role is Role.ADDRESS else f"{column.label} {name}"
+    return ""
+
+
+def asking_prices(market: Market, listings: pd.DataFrame) -> np.ndarray:
+    """A portal's export has one price column, which for an unsold home is the asking price."""
+    return listings[(market.find(Role.LIST_PRICE) or market.price).name].to_numpy(float)
+
+
+def seen_sentence(valuer: "Valuer", home: Facts) -> str:
+    """Empty unless the model has learned from a sale of this very home."""
+    market = valuer.market
+    if not home_name(market, home):
+        return ""
+    own = market.groups == same_home(market, market.frame([home]))[0]
+    sales = _latest_first(market, market.sales[own & market.trainable])
+    if sales.empty:
+        return ""
+    sentence = (
+        f"The model has seen this home's sale, for {_sale(market, sales.iloc[0])}, "
+        "and may lean towards that price."
+    )
+    if np.isnan(unseen := valuer.out_of_fold["estimate"].loc[sales.index[0]]):
+        return sentence
+    return f"{sentence} Without it, the estimate at that time was {money(unseen, market.currency)}."
+
+
+def _found(form: Form, text: str) -> Iterator[KnownHome]:
+    market = form.market
+    if len(listings := market.listings):
+        listings = listings[matching(market, listings, text)].head(MOST_FOUND)
+        prices = np.nan_to_num(asking_prices(market, listings)).tolist()
+        for (_, row), asking in zip(listings.iterrows(), prices, strict=True):
+            story = f"Unsold, asking {money(asking, market.currency, digits=None)}"
+            yield _known(form, row, story if asking else "Unsold", asking)
+    sales = _latest_first(market, market.sales[matching(market, market.sales, text)])
+    for _, row in sales.head(MOST_FOUND).iterrows():
+        yield _known(form, row, f"Sold for {_sale(market, row)}", 0.0)
+
+
+def _known(form: Form, row: pd.Series, story: str, asking: float) -> KnownHome:
+    recorded = form.market.facts(row)
+    facts = {name: recorded.get(name) for name in form.fields}
+    facts |= {name: str(row[name]) for name in form.identity if pd.notna(row[name])}
+    return KnownHome(home_name(form.market, facts) or "No address", story, facts, asking or None)
+
+
+def _sale(market: Market, sale: pd.Series) -> str:
+    price = money(sale[market.price.name], market.currency, digits=None)
+    when = None if market.dates is None else sale[market.dates.name]
+    return f"{price} in {month(when)}" if when is not None and pd.notna(when) else price
+
+
+def _latest_first(market: Market, sales: pd.DataFrame) -> pd.DataFrame:
+    if market.dates is None:
+        return sales
+    return sales.sort_values(market.dates.name, ascending=False, kind="stable")

@@ -1,0 +1,117 @@
+"""A list of homes, priced at one date and ranked by their asking prices."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ..data.columns import Role
+from ..data.homes import Homes
+from ..data.market import Market
+from ..data.recognition import same_home
+from ..formats import counted, listed, money
+from .comparables import NONE, find_comparables
+
+if TYPE_CHECKING:
+    from ..models.valuer import Progress, Valuer
+
+GAP, VERDICT, RANK, SEEN = "asking_vs_estimate", "asking_is", "overpricing_rank", "sale_seen"
+COMPARABLES = ("comparable_1", "comparable_2", "comparable_3")
+ABOVE, WITHIN, BELOW = "Above the range", "Within the range", "Below the range"
+
+
+@dataclass(frozen=True, eq=False)
+class PricedList:
+    # One row for each row in, in order: its own columns, then the figures.
+    table: pd.DataFrame
+    # The same rows by name, without their facts: the most overpriced first, if any has a price.
+    ranking: pd.DataFrame
+    summary: str
+    # The list's headers that match nothing in the market.
+    unmatched: tuple[str, ...]
+
+
+def price_list(
+    valuer: "Valuer",
+    homes: Homes,
+    level: float,
+    as_of: pd.Timestamp | None,
+    progress: "Progress | None" = None,
+) -> PricedList:
+    market = valuer.market
+    valued = valuer.value(homes, level, as_of, progress).reset_index(drop=True)
+    given, figures = valued.iloc[:, : homes.given.shape[1]], valued.iloc[:, homes.given.shape[1] :]
+    asking = _against_asking(homes.asking, figures)
+    extra = pd.concat([asking, _comparables(valuer, homes, as_of)], axis=1)
+    if (seen := np.isin(same_home(market, homes.facts), market.groups[market.trainable])).any():
+        extra[SEEN] = np.where(seen, "Yes", "No")
+    given = given.rename(columns={name: f"{name} (given)" for name in extra})
+    ranking = pd.concat([_names(market, homes.facts), figures, extra], axis=1)
+    if RANK in ranking:
+        ranking = ranking.assign(asking=homes.asking).sort_values(RANK, kind="stable")
+    table = pd.concat([given, figures, extra], axis=1)
+    return PricedList(table, ranking, _summary(ranking, market.currency), homes.unmatched)
+
+
+def for_screen(priced: PricedList, most: int) -> pd.DataFrame:
+    """Both ends of the ranking, with the gap in percent and no more digits than a page shows."""
+    rows = priced.ranking
+    if len(rows) > most:
+        rows = pd.concat([rows.head(most // 2), rows.tail(most // 2)])
+    rounded = {
+        name: [float(f"{price:.4g}") for price in rows[name]]
+        for name in ("estimate", "low", "high")
+    }
+    rows = rows.assign(**rounded, **({GAP: 100 * rows[GAP]} if GAP in rows else {}))
+    return rows if rows["flags"].any() else rows.drop(columns="flags")
+
+
+def _against_asking(asking: np.ndarray | None, figures: pd.DataFrame) -> pd.DataFrame:
+    if asking is None or (gaps := asking / figures["estimate"] - 1).isna().all():
+        return pd.DataFrame(index=figures.index)
+    verdicts = np.select(
+        [gaps.isna(), asking > figures["high"], asking < figures["low"]], ["", ABOVE, BELOW], WITHIN
+    )
+    ranks = gaps.rank(ascending=False, method="min").astype("Int64")
+    return pd.DataFrame({GAP: gaps.round(4), VERDICT: verdicts, RANK: ranks})
+
+
+def _comparables(valuer: "Valuer", homes: Homes, as_of: pd.Timestamp | None) -> pd.DataFrame:
+    market, usable = valuer.market, np.asarray(homes.usable)
+    found = np.full((len(usable), len(COMPARABLES)), NONE)
+    found[usable] = find_comparables(valuer, homes.facts[usable], len(COMPARABLES), as_of)
+    positions = np.unique(found[found != NONE])
+    names = market.names(market.sales.iloc[positions])
+    texts = np.full(len(market) + 1, "", dtype=object)
+    texts[positions] = [
+        f"{name} ({money(price, market.currency, digits=None)})"
+        for name, price in zip(names, market.prices[positions], strict=True)
+    ]
+    return pd.DataFrame(texts[found], columns=list(COMPARABLES), dtype="str")
+
+
+def _names(market: Market, homes: pd.DataFrame) -> pd.Series:
+    names = "Row " + pd.Series(np.arange(1, len(homes) + 1)).astype("str")
+    for role in (Role.IDENTIFIER, Role.ADDRESS):
+        if column := market.find(role):
+            names = homes[column.name].astype("str").fillna(names)
+    return names.rename("home")
+
+
+def _summary(ranking: pd.DataFrame, currency: str) -> str:
+    prices = ranking["estimate"].dropna()
+    if prices.empty:
+        return "No row could be priced. Each has its reason under Flags."
+    sentences = [
+        f"{counted(len(prices), 'home')} priced, at a median of {money(prices.median(), currency)}."
+    ]
+    if VERDICT in ranking:
+        above, below = ((ranking[VERDICT] == verdict).sum() for verdict in (ABOVE, BELOW))
+        sentences.append(f"Asking prices: {above:,} above the range and {below:,} below it.")
+    flagged = (ranking["flags"][prices.index] != "").sum()
+    troubles = [
+        *([f"{counted(flagged, 'home')} flagged for a second look"] if flagged else []),
+        *([f"{counted(bad, 'row')} not priced"] if (bad := len(ranking) - len(prices)) else []),
+    ]
+    return " ".join([*sentences, f"{listed(troubles)}."] if troubles else sentences)

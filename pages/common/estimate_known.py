@@ -1,0 +1,40 @@
+"""Starting from a home that the file already describes."""
+
+import streamlit as st
+
+from core.analysis.form import Form
+from core.analysis.known_homes import MOST_FOUND, KnownHome, search_homes
+from pages.common.display import literal, note
+from pages.common.home import ASKING_PRICE, start_home
+from pages.common.widgets import widget_key
+
+
+def search(form: Form) -> None:
+    key = widget_key("known")
+    panel = st.popover("Find a known home", icon=":material/search:", key=key, on_change="rerun")
+    if not panel.open:
+        return
+
+    def choose(home: KnownHome) -> None:
+        start_home(home.facts, {ASKING_PRICE: home.asking} if home.asking else None)
+        st.session_state[key] = False
+
+    with panel:
+        if not form.identity:
+            note("These sales have no addresses or identifiers to search.")
+            return
+        label = " or ".join(form.market.column(name).label for name in form.identity[:2])
+        text = st.text_input(literal(label), type="search", live=True, key=widget_key("search"))
+        found = search_homes(form, text)
+        for place, home in enumerate(found):
+            st.button(
+                f"**{literal(home.name)}** :gray[{literal(home.story)}]",
+                key=widget_key(f"found.{place}"),
+                on_click=choose,
+                args=[home],
+                type="tertiary",
+            )
+        if not found:
+            note("No home matches. Try fewer words, or describe the home on the form.")
+        elif len(found) == MOST_FOUND:
+            note("Type to find others.")

@@ -1,0 +1,34 @@
+"""Setting the home's location with a click on the map."""
+
+import streamlit as st
+
+from core.analysis.form import Form
+from core.analysis.form_location import coordinate_names, point_of, relocated
+from core.charts.location import location_picker
+from core.data.market import Facts
+from pages.common.display import chart, note
+from pages.common.home import remembered
+from pages.common.state import workspace
+from pages.common.tiles import street_tiles
+from pages.common.widgets import widget_key
+
+
+def show(form: Form, home: Facts) -> None:
+    market = form.market
+    if (sales := market.coordinates) is None:
+        note("These sales have no coordinates, so there is no map to click on.")
+        return
+    point, tiles = point_of(market, home), street_tiles()
+    # A new key for each point leaves no selection behind to swallow the next click.
+    key = widget_key(f"map.{point}")
+
+    def move() -> None:
+        for clicked in st.session_state[key].selection.points[:1]:
+            degrees = (round(clicked["lat"], 5), round(clicked["lon"], 5))
+            location = dict(zip(coordinate_names(market), degrees, strict=True))
+            workspace().home = relocated(market, workspace().home, location)
+
+    inputs = (market.digest, key, tiles)
+    figure = remembered("map", inputs, lambda: location_picker(sales, point, tiles=tiles))
+    chart(figure, key=key, on_select=move, selection_mode="points", config={"scrollZoom": True})
+    note("Click to place the home, then again to refine it. The blue dots are sales.")

@@ -1,0 +1,74 @@
+"""The price, its range and what to bear in mind about it."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.analysis import estimate_words as words
+from core.analysis.form import Form
+from core.analysis.known_homes import seen_sentence
+from core.data.market import Facts
+from core.formats import money
+from pages.common.display import lead, literal
+from pages.common.estimate_terms import current_terms, terms_control
+from pages.common.home import remembered
+from pages.common.state import workspace
+
+if TYPE_CHECKING:
+    from core.models.valuer import Estimate, Valuer
+
+# The price stays in view beside a long form; on a phone, a copy of it rides in the page header.
+_STYLE = """<style>
+.st-key-price [data-testid="stMetricValue"] { font-size: 2.9rem; font-weight: 700; }
+div:has(> .st-key-price) { position: sticky; top: 4.5rem; }
+div:has(> div > .price-bar) { display: contents; }
+div:has(> .price-bar) { display: contents; }
+.price-bar { display: none; }
+@media (max-width: 640px) {
+  .price-bar {
+    display: block; position: fixed; top: 0.45rem; left: 4rem; right: 4rem; z-index: 999990;
+    text-align: center; line-height: 1.25; font-size: 0.8rem; pointer-events: none;
+  }
+  .price-bar b { display: block; font-size: 1.35rem; }
+}
+</style>"""
+
+
+def show(place: DeltaGenerator, valuer: "Valuer", form: Form, home: Facts) -> "Estimate":
+    terms, currency = current_terms(valuer), valuer.market.currency
+    inputs = (valuer.market.digest, home, terms)
+    estimate = remembered(
+        "price", inputs, lambda: valuer.estimate_one(home, terms.level, terms.as_of)
+    )
+    with place.container(border=True, key="price"):
+        st.metric("Estimated price", literal(money(estimate.price, currency)))
+        lead(words.range_sentence(estimate, currency))
+        if estimate.flags:
+            st.warning("  \n".join(f"{literal(flag)}." for flag in estimate.flags))
+        identity = (valuer.market.digest, [home.get(name) for name in form.identity])
+        if seen := remembered("seen", identity, lambda: seen_sentence(valuer, home)):
+            st.info(literal(seen))
+        st.caption("\n\n".join(map(literal, _notes(valuer, form, home, estimate))))
+        terms_control(valuer)
+    _keep_in_view(estimate, currency)
+    return estimate
+
+
+def _keep_in_view(estimate: "Estimate", currency: str) -> None:
+    price, span = (
+        escape(money(estimate.price, currency)),
+        escape(words.range_text(estimate, currency)),
+    )
+    st.html(f'<div class="price-bar" aria-hidden="true"><b>{price}</b>{span}</div>{_STYLE}')
+
+
+def _notes(valuer: "Valuer", form: Form, home: Facts, estimate: "Estimate") -> list[str]:
+    notes = [words.date_sentence(estimate.valued_at, valuer.index.last if valuer.index else None)]
+    if assumed := form.assumed(workspace().home):
+        notes.append(words.assumed_sentence(len(assumed)))
+    inputs = (valuer.market.digest, home)
+    if useful := remembered("useful fact", inputs, lambda: valuer.most_useful_fact(home)):
+        notes.append(words.useful_fact_sentence(useful))
+    return notes

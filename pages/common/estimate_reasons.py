@@ -1,0 +1,32 @@
+"""Why the home is worth what it is."""
+
+from typing import TYPE_CHECKING
+
+from core.analysis.estimate_words import main_reasons, reasons_sentence
+from core.charts.reasons import waterfall
+from core.data.market import Facts
+from pages.common.display import chart, lead, note
+from pages.common.home import remembered
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from core.models.valuer import Estimate, Valuer
+
+
+def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+    currency = valuer.market.currency
+
+    def drawn() -> tuple[str, "Figure"]:
+        reasons = valuer.reasons(home, estimate.valued_at)
+        return reasons_sentence(reasons, currency), waterfall(main_reasons(reasons), currency)
+
+    sentence, figure = remembered(
+        "reasons", (valuer.market.digest, home, estimate.valued_at), drawn
+    )
+    lead(sentence)
+    chart(figure)
+    note(
+        "Each bar is what one fact adds or takes away, against the middle value of that fact here. "
+        "A fact also carries the unknown ones that usually go with it."
+    )

@@ -1,0 +1,28 @@
+"""What stands behind the price. Only the open tab is imported and worked out."""
+
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from core.data.market import Facts, Market
+from pages.common.views import show_views
+
+if TYPE_CHECKING:
+    from core.models.valuer import Estimate, Valuer
+
+_TABS = {
+    "Why this price": "estimate_reasons",
+    "Comparables": "estimate_comparables",
+    "What if": "estimate_what_if",
+    "Asking price": "estimate_asking",
+    "Report": "estimate_report",
+    "Saved": "estimate_saved",
+}
+
+
+def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+    def draw(module: str, _market: Market) -> None:
+        import_module(f"pages.common.{module}").show(valuer, home, estimate)
+
+    views = {title: partial(draw, module) for title, module in _TABS.items()}
+    show_views("estimate.tab", valuer.market, views)

@@ -1,0 +1,93 @@
+"""The priced list: its summary, its rows and its downloads."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.analysis import price_list as pricing
+from core.analysis.estimate_words import date_sentence
+from core.formats import counted, listed, percent
+from core.reports.tables import CSV_TYPE, EXCEL_TYPE, csv_bytes, excel_bytes
+from pages.common.display import lead, literal, note
+from pages.common.estimate_terms import Terms, current_terms, terms_control
+from pages.common.home import remembered
+from pages.common.list_source import Source
+
+if TYPE_CHECKING:
+    from core.models.valuer import Valuer
+
+_ROWS_SHOWN = 2000
+
+
+def show(valuer: "Valuer", source: Source) -> None:
+    terms = current_terms(valuer)
+    inputs = (valuer.market.digest, source.key, terms)
+    priced = remembered("list", inputs, lambda: _priced(valuer, source, terms))
+    lead(priced.summary)
+    if priced.unmatched:
+        names = listed([f"“{name}”" for name in priced.unmatched[:12]])
+        st.info(literal(f"Not used, as the sales have no such column: {names}."))
+    with st.container(horizontal=True):
+        _downloads(priced)
+        terms_control(valuer)
+    _table(priced, valuer.market.currency, terms.level)
+    last_sale = valuer.index.last if valuer.index else None
+    note(date_sentence(valuer.valuation_date(terms.as_of), last_sale))
+
+
+def _priced(valuer: "Valuer", source: Source, terms: Terms) -> pricing.PricedList:
+    bar = st.progress(0.0, "Reading the list…")
+
+    def report(share: float, step: str) -> None:
+        bar.progress(share, f"{step}…")
+
+    try:
+        return pricing.price_list(valuer, source.read(), terms.level, terms.as_of, report)
+    finally:
+        bar.empty()
+
+
+def _downloads(priced: pricing.PricedList) -> None:
+    files = {
+        "Excel": (lambda: excel_bytes({"Priced homes": priced.table}), "xlsx", EXCEL_TYPE),
+        "CSV": (lambda: csv_bytes(priced.table), "csv", CSV_TYPE),
+    }
+    for kind, (content, suffix, mime) in files.items():
+        st.download_button(
+            f"Download as {kind}",
+            content,
+            f"priced-homes.{suffix}",
+            mime,
+            icon=":material/download:",
+            type="primary" if kind == "Excel" else "secondary",
+            on_click="ignore",
+        )
+
+
+def _table(priced: pricing.PricedList, currency: str, level: float) -> None:
+    shown = pricing.for_screen(priced, _ROWS_SHOWN)
+    config = st.column_config
+    money = {
+        "format": "localized",
+        "step": 1 if priced.ranking["estimate"].median() > 1000 else 0.01,
+    }
+    unit = f" ({currency})" if currency else ""
+    columns = {
+        "home": config.TextColumn("Home", pinned=True),
+        "estimate": config.NumberColumn(f"Estimate{unit}", **money),
+        "low": config.NumberColumn("Low", help=f"The {percent(level)} range starts here.", **money),
+        "high": config.NumberColumn("High", help=f"The {percent(level)} range ends here.", **money),
+        "asking": config.NumberColumn("Asking", **money),
+        pricing.GAP: config.NumberColumn("Over estimate", format="%+.1f%%"),
+        pricing.VERDICT: config.TextColumn("Asking is"),
+        "flags": config.TextColumn("Flags"),
+        pricing.SEEN: config.TextColumn(
+            "Sale seen", help="Whether the model has learned from a sale of this very home."
+        ),
+    } | {name: f"Comparable {place}" for place, name in enumerate(pricing.COMPARABLES, 1)}
+    order = [name for name in columns if name in shown]
+    st.dataframe(shown, column_config=columns, column_order=order, hide_index=True, placeholder="–")
+    if len(shown) < len(priced.ranking):
+        note(
+            f"The top and bottom {counted(len(shown) // 2, 'row')} are shown. The downloads have all."
+        )
