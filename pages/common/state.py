@@ -1,20 +1,165 @@
 """The visitor's workspace and the market that it defines."""
 
+import threading
+from contextlib import nullcontext, suppress
+
 import streamlit as st
 
+from core.data.filters import Choices, Filters, choices
 from core.data.market import Market
-from core.data.reading import read_sales
+from core.data.record import Reading
+from core.data.samples import DEFAULT_SAMPLE
+from core.data.store import Saved, Store
 from core.data.workspace import Workspace
-from pages.common.caching import shared
+from core.data.workspace_sales import Draft, TableSource, read_workspace, reading_key, untouched
+from core.data.workspace_start import Start
+from core.data.workspace_tab import Tab
+from core.errors import InputError
+from pages.common.caching import computed
+from pages.common.cookie import browser_secret
+
+_this_run = threading.local()
 
 
 def workspace() -> Workspace:
-    """Pages change it in place; the shell saves it."""
-    return st.session_state.setdefault("workspace", Workspace())
+    """Pages change it in place. It is saved when the run ends, be it of a page or a fragment."""
+    tab = current_tab()
+    if getattr(_this_run, "tab", None) is not tab:
+        _this_run.tab = tab
+        threading.Thread(target=_save_after, args=(threading.current_thread(), tab)).start()
+    return tab.workspace
 
 
 def current_market() -> Market:
     """The workspace's sales after screening, filters and exclusions."""
+    space, market = workspace(), screened_market()
+    if not (space.filters or space.invalid or space.held_out):
+        return market
+    filters = space.filters.within(filter_choices(market))
+    invalid, held_out = frozenset(space.invalid), frozenset(space.held_out)
+    key = repr((market.digest, market.name, filters, sorted(invalid), sorted(held_out)))
+    return _narrowed(key, market, filters, invalid, held_out)
+
+
+def screened_market() -> Market:
+    """The market before filters and exclusions by hand."""
+    return current_reading().market
+
+
+def current_reading() -> Reading:
     space = workspace()
-    market = shared(("sample", space.sample), lambda: read_sales(str(space.sample)))
-    return market.holding_out(frozenset(space.held_out))
+    return _reading(reading_key(space), space, current_tab().saved.table)
+
+
+def filter_choices(market: Market) -> Choices:
+    return computed(choices, market)
+
+
+def own_store() -> Store:
+    return Store.of(browser_secret())
+
+
+def current_tab() -> Tab:
+    if "tab" not in st.session_state:
+        _resume()
+    tab: Tab = st.session_state["tab"]
+    return tab
+
+
+def keep_in_step() -> None:
+    """Saves this tab's changes and takes in those of other tabs."""
+    if current_tab().was_deleted:
+        tell("That workspace was deleted in another tab.")
+        open_default()
+    current_tab().refresh()
+
+
+def switch_to(saved: Saved, blank: Draft | None = None) -> None:
+    """Opens a saved workspace, or else starts it as `blank`. A failure changes nothing."""
+    is_new = saved.state() is None
+    tab = Tab(saved, blank.workspace if blank else saved.load())
+    tables = blank.tables if blank and is_new else {}
+    _check(Draft(tab.workspace, tables), saved)
+    # A sample can still be looked at where nothing can be saved.
+    with suppress(InputError) if tab.workspace.sample else nullcontext():
+        tab.save(tables)
+    _enter(tab)
+
+
+def change_sales(draft: Draft) -> None:
+    """Gives the current workspace the draft's files and options. A failure changes nothing."""
+    tab = current_tab()
+    _check(draft, tab.saved)
+    tab.take_sales(draft)
+
+
+def open_default() -> None:
+    blank = untouched(DEFAULT_SAMPLE).workspace
+    try:
+        _enter(Tab(own_store().place_for(DEFAULT_SAMPLE), blank))
+    except InputError as error:
+        tell(str(error))
+        _enter(Tab(own_store().new(), blank))
+
+
+def tell(message: str) -> None:
+    """Leaves a warning for the shell to show above the page."""
+    st.session_state.setdefault("warnings", []).append(message)
+
+
+def _resume() -> None:
+    """Opens what `homeworth app` was given, or else what this browser used last."""
+    try:
+        store = own_store()
+        if (start := Start.announced()) is not None:
+            _greet(str(store.folder), repr(start), start)
+        if "tab" not in st.session_state and (saved := store.workspaces()):
+            _enter(Tab(saved[0], saved[0].load()))
+    except InputError as error:
+        tell(str(error))
+    if "tab" not in st.session_state:
+        open_default()
+
+
+@st.cache_resource(max_entries=1_000, show_spinner=False)
+def _greet(browser: str, key: str, _start: Start) -> None:
+    """Cached so that it happens once for each browser: a reload stays where the visitor is."""
+    draft = _start.draft()
+    switch_to(_start.place(own_store(), draft), draft)
+
+
+def _enter(tab: Tab) -> None:
+    st.session_state["tab"] = tab
+    st.session_state["workspace"] = tab.workspace
+    st.session_state.pop("proposal", None)
+
+
+def _check(draft: Draft, saved: Saved) -> None:
+    space = draft.workspace
+    _reading(reading_key(space), space, lambda name: draft.tables.get(name) or saved.table(name))
+
+
+def _save_after(run: threading.Thread, tab: Tab) -> None:
+    """Streamlit has no hook for the end of a fragment's run, but each run has its own thread."""
+    run.join()
+    # The next run tries again, and can say what is wrong.
+    with suppress(InputError):
+        tab.save()
+
+
+@st.cache_resource(max_entries=6, show_spinner="Reading the sales…")
+def _reading(key: str, _space: Workspace, _source: TableSource) -> Reading:
+    return read_workspace(_space, _source)
+
+
+@st.cache_resource(max_entries=6, show_spinner=False)
+def _narrowed(
+    key: str, _market: Market, _filters: Filters, _invalid: frozenset[int], _held: frozenset[int]
+) -> Market:
+    valid = ~_market.sales.index.isin(_invalid)
+    if not valid.any():
+        raise InputError(
+            "Every sale has been excluded as invalid. Restore some under Price drivers."
+        )
+    market = _filters.apply(_market if valid.all() else _market.take(valid))
+    return market.holding_out(frozenset(market.sales.index.intersection(list(_held)).tolist()))

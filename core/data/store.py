@@ -1,0 +1,142 @@
+"""Workspaces in the user's data folder: one folder a browser, and in it one a workspace."""
+
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from ..errors import InputError
+from ..files import write_atomically
+from .market import digest_of
+from .workspace import Workspace
+from .workspace_json import STATE, Damaged, decode
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("HOMEWORTH_HOME")
+    return Path(chosen).expanduser() if chosen else user_data_path("homeworth", appauthor=False)
+
+
+@dataclass(frozen=True)
+class Saved:
+    """The folder of one workspace, which need not exist yet."""
+
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def last_used(self) -> datetime:
+        with suppress(OSError):
+            return datetime.fromtimestamp((self.folder / STATE).stat().st_mtime)
+        return datetime.min
+
+    @property
+    def title(self) -> str:
+        try:
+            return self.load().title
+        except InputError:
+            return f"Unreadable workspace {self.id}"
+
+    def state(self) -> bytes | None:
+        """None where the workspace has never been saved, or has been deleted."""
+        with _on_disk(), suppress(FileNotFoundError):
+            return (self.folder / STATE).read_bytes()
+        return None
+
+    def load(self) -> Workspace:
+        return decode(self.state() or b"", self.id)
+
+    def table(self, name: str) -> bytes:
+        try:
+            return (self.folder / name).read_bytes()
+        except OSError as error:
+            raise Damaged from error
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps out other tabs, and other servers on the same data folder."""
+        from filelock import FileLock
+
+        browser = self.folder.parent
+        with _on_disk():
+            browser.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with FileLock(browser / "lock", timeout=60):
+                yield
+
+    def write(self, state: bytes, tables: Mapping[str, bytes]) -> None:
+        """Under the lock. The state goes last, so it never names a table that is not there."""
+        (self.folder / "tables").mkdir(parents=True, exist_ok=True)
+        for name, content in tables.items():
+            write_atomically(self.folder / name, content)
+        write_atomically(self.folder / STATE, state)
+        self.mark_used()
+
+    def mark_used(self) -> None:
+        # The file system's own clock is too coarse to order two clicks.
+        now = time.time_ns()
+        with suppress(OSError):
+            os.utime(self.folder / STATE, ns=(now, now))
+
+    def delete(self) -> None:
+        with self.locked(), suppress(FileNotFoundError):
+            (self.folder / STATE).unlink()
+            shutil.rmtree(self.folder)
+
+
+@dataclass(frozen=True)
+class Store:
+    """One browser's workspaces. Its folder is named by a digest, so no secret is on the disk."""
+
+    folder: Path
+
+    @classmethod
+    def of(cls, secret: str) -> "Store":
+        return cls(data_folder() / "browsers" / digest_of(secret))
+
+    def ids(self) -> frozenset[str]:
+        """Cheap enough for every click."""
+        with suppress(OSError), os.scandir(self.folder) as entries:
+            return frozenset(entry.name for entry in entries if entry.is_dir())
+        return frozenset()
+
+    def workspaces(self) -> list[Saved]:
+        return _latest_first(self.folder, "*")
+
+    def new(self) -> Saved:
+        return Saved(self.folder / secrets.token_hex(8))
+
+    def place_for(self, origin: str) -> Saved:
+        """Where this browser keeps its work on a sample, or on what `homeworth app` was given."""
+        return Saved(self.folder / digest_of(self.folder.name, origin)[:16])
+
+
+def every_workspace() -> list[Saved]:
+    """Those of all browsers: only for someone who has the disk."""
+    return _latest_first(data_folder() / "browsers", "*/*")
+
+
+def _latest_first(folder: Path, pattern: str) -> list[Saved]:
+    with _on_disk():
+        found = [Saved(state.parent) for state in folder.glob(f"{pattern}/{STATE}")]
+    return sorted(found, key=lambda saved: saved.last_used, reverse=True)
+
+
+@contextmanager
+def _on_disk() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"The data folder can't be used: {error.strerror or 'it is busy'}. Free some space, "
+            "or set HOMEWORTH_HOME to a folder that can be written to."
+        ) from error

@@ -1,0 +1,71 @@
+"""A workspace as one file: a ZIP archive of its JSON state and its Parquet tables."""
+
+import io
+import zipfile
+import zlib
+
+from ..errors import InputError
+from .limits import check_size
+from .tables import read_tables
+from .workspace import Workspace
+from .workspace_json import STATE, Damaged, decode, encode
+from .workspace_sales import Draft, TableSource, verified_tables
+
+SUFFIX = ".homeworth"
+
+# Parsed JSON takes many times its own size in memory.
+_MAX_STATE_BYTES = 50_000_000
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_BROKEN = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    RuntimeError,
+    ValueError,
+    OverflowError,
+)
+
+
+def pack(space: Workspace, source: TableSource) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(STATE, encode(space), zipfile.ZIP_DEFLATED)
+        for name in space.table_names:
+            archive.writestr(name, source(name))
+    return content.getvalue()
+
+
+def unpack(content: bytes, name: str) -> Draft:
+    """Nothing is extracted to disk, and only the members that the state names are read."""
+    space, tables = _members(content, name)
+    for key, file in space.files.items():
+        for table in verified_tables(key, file, tables.__getitem__):
+            if not table.startswith(b"PAR1"):
+                raise Damaged
+            # Holds each table to the same checks and limits as an upload.
+            read_tables(table, name)
+    return Draft(space, tables)
+
+
+def _members(content: bytes, name: str) -> tuple[Workspace, dict[str, bytes]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            check_size(name, size=sum(member.file_size for member in archive.infolist()))
+            if archive.getinfo(STATE).file_size > _MAX_STATE_BYTES:
+                raise Damaged
+            space = decode(_member(archive, STATE), id="")
+            return space, {table: _member(archive, table) for table in space.table_names}
+    except InputError:
+        raise
+    except _BROKEN as error:
+        raise Damaged from error
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Unpacks no more than the size that the archive declares."""
+    member = archive.getinfo(name)
+    if member.compress_type not in _METHODS:
+        raise Damaged
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)

@@ -1,0 +1,112 @@
+"""A workspace's sales: taking files in, and reading them as a market."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import parquet
+
+from ..errors import InputError
+from .columns import Role
+from .market import digest_of
+from .options import ReadOptions
+from .reading import read_market, sample_options, sample_tables
+from .record import Reading
+from .tables import Table
+from .workspace import SalesFile, Workspace, table_names
+from .workspace_json import Damaged, decode, encode, merge_states
+
+# Gives the Parquet bytes of one of a workspace's tables, by name.
+TableSource = Callable[[str], bytes]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A workspace as it would be, with the tables that are not saved yet."""
+
+    workspace: Workspace
+    tables: Mapping[str, bytes] = field(default_factory=dict)
+
+    def changed(self, **fields: Any) -> "Draft":
+        return replace(self, workspace=replace(self.workspace, **fields))
+
+    def with_options(self, **options: Any) -> "Draft":
+        return self.changed(options=replace(self.workspace.options, **options))
+
+    def with_choice(self, option: str, column: str, value: Any) -> "Draft":
+        """With one column's entry in one of the options that go by column."""
+        if value is Role.PRICE:
+            return self.with_options(price=column)
+        return self.with_options(
+            **{option: {**getattr(self.workspace.options, option), column: value}}
+        )
+
+    def with_file(self, sheets: Sequence[Table]) -> "Draft":
+        """With one more file, given as its sheets, of which the first holds the sales."""
+        stored = [_as_parquet(sheet) for sheet in sheets]
+        key, space = digest_of(*stored), self.workspace
+        file = SalesFile(sheets[0].name, tuple(sheet.sheet for sheet in sheets))
+        if key in space.files:
+            raise InputError(
+                f'"{file.name}" holds the same rows as "{space.files[key].name}", '
+                "so there is nothing to add."
+            )
+        name = space.name or Path(file.name).stem
+        return Draft(
+            replace(space, name=name, files=space.files | {key: file}),
+            {**self.tables, **dict(zip(table_names(key, file), stored, strict=True))},
+        )
+
+    def with_sheet(self, key: str, sheet: str) -> "Draft":
+        space = self.workspace
+        file = replace(space.files[key], chosen=space.files[key].sheets.index(sheet))
+        # A price column chosen on one sheet says nothing of another.
+        options = space.options if len(space.files) > 1 else replace(space.options, price=None)
+        return self.changed(files=space.files | {key: file}, options=options)
+
+    def without_file(self, key: str) -> "Draft":
+        return self.changed(files={k: file for k, file in self.workspace.files.items() if k != key})
+
+    def rebased(self, base: bytes, current: Workspace) -> "Draft":
+        """The changes made since the state `base`, on top of what other tabs have done since."""
+        state = merge_states(base, encode(self.workspace), encode(current))
+        return replace(self, workspace=decode(state, current.id))
+
+
+def untouched(sample: str | None) -> Draft:
+    """A sample's workspace as it starts, or with None, one that is waiting for files."""
+    options = ReadOptions() if sample is None else sample_options(sample)
+    return Draft(Workspace(sample=sample, options=options))
+
+
+def reading_key(space: Workspace) -> str:
+    """Equal for workspaces whose sales read alike."""
+    return repr((space.title, space.sample, space.files, space.options))
+
+
+def read_workspace(space: Workspace, source: TableSource) -> Reading:
+    if space.sample is not None:
+        reading = read_market(sample_tables(space.sample), space.options, space.title)
+        return replace(reading, market=replace(reading.market, is_sample=True))
+    tables = [_chosen_table(key, file, source) for key, file in space.files.items()]
+    return read_market(tables, space.options, space.title)
+
+
+def verified_tables(key: str, file: SalesFile, source: TableSource) -> list[bytes]:
+    """The key is checked because every visitor's cached results hang on it."""
+    stored = [source(name) for name in table_names(key, file)]
+    if digest_of(*stored) != key:
+        raise Damaged
+    return stored
+
+
+def _as_parquet(table: Table) -> bytes:
+    return table.cells.to_parquet(index=False, compression="zstd")
+
+
+def _chosen_table(key: str, file: SalesFile, source: TableSource) -> Table:
+    content = verified_tables(key, file, source)[file.chosen]
+    cells = parquet.ParquetFile(pa.BufferReader(content)).read().to_pandas(ignore_metadata=True)
+    return Table(file.name, file.sheets[file.chosen], cells, digest_of(content))

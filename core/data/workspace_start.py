@@ -1,0 +1,70 @@
+"""What `homeworth app` was asked to open. It reaches the dashboard through the environment."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from .limits import check_size
+from .market import digest_of
+from .samples import SAMPLES
+from .store import Saved, Store, every_workspace
+from .tables import choose_sheet, read_file
+from .workspace_file import SUFFIX, unpack
+from .workspace_json import encode
+from .workspace_sales import Draft, untouched
+
+_VARIABLE = "HOMEWORTH_START"
+
+
+@dataclass(frozen=True)
+class Start:
+    # A file of sales, a workspace file, a sample's name or a saved workspace's id.
+    source: str
+    price: str | None = None
+    date_order: str | None = None
+    sheet: str | None = None
+
+    def announce(self) -> None:
+        os.environ[_VARIABLE] = json.dumps(asdict(self))
+
+    @classmethod
+    def announced(cls) -> "Start | None":
+        given = os.environ.get(_VARIABLE)
+        return cls(**json.loads(given)) if given else None
+
+    def draft(self) -> Draft:
+        if (saved := self._saved()) is not None:
+            space = saved.load()
+            return Draft(space, {name: saved.table(name) for name in space.table_names})
+        if self.source.lower().endswith(SUFFIX):
+            return _from_workspace_file(Path(self.source))
+        is_sample = self.source in SAMPLES and not Path(self.source).is_file()
+        blank = untouched(self.source if is_sample else None)
+        blank = blank.with_options(price=self.price, date_order=self.date_order)
+        if is_sample:
+            return blank
+        sheets = read_file(self.source)
+        chosen = choose_sheet(sheets, self.sheet)
+        return blank.with_file(sorted(sheets, key=lambda sheet: sheet is not chosen))
+
+    def place(self, store: Store, draft: Draft) -> Saved:
+        """The same command leads a browser back to its own work; other browsers get a copy."""
+        saved = self._saved()
+        if saved is not None and saved.folder.parent == store.folder:
+            return saved
+        if saved is not None or self == Start(draft.workspace.sample or ""):
+            return store.place_for(self.source)
+        return store.place_for(digest_of(encode(draft.workspace)))
+
+    def _saved(self) -> Saved | None:
+        return next((saved for saved in every_workspace() if saved.id == self.source), None)
+
+
+def _from_workspace_file(path: Path) -> Draft:
+    try:
+        check_size(path.name, size=path.stat().st_size)
+        return unpack(path.read_bytes(), path.name)
+    except OSError as error:
+        raise InputError(f'Could not open "{path}": {error.strerror}.') from error

@@ -1,0 +1,84 @@
+"""What was understood: in a sentence, in figures, and row by row."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.data.columns import DATE_ROLES, YEAR_ROLES, Column, Role
+from core.data.record import Reading
+from core.data.samples import SAMPLES
+from core.formats import UNKNOWN, counted
+from pages.common.display import lead, note
+from pages.common.state import workspace
+
+SHOWN_ROWS = 200
+_FIRST_ROLES = (Role.ADDRESS, Role.PRICE, Role.SALE_DATE, Role.LIVING_AREA, Role.BEDROOMS)
+
+
+def summary(reading: Reading) -> None:
+    space = workspace()
+    lead(f"{space.title}: {reading.summary}")
+    if space.sample is not None:
+        sample = SAMPLES[space.sample]
+        note(f"A sample. {sample.description} Source: {sample.credit}")
+
+
+def show(reading: Reading) -> None:
+    market = reading.market
+    figures = {
+        "Rows read": reading.rows_read,
+        "Sales used": len(market),
+        "Rows left out": sum(reading.excluded.values()),
+        "Facts that price a home": len(market.features),
+        "Unreadable cells": sum(cells.count for cells in reading.unreadable),
+    }
+    with st.container(horizontal=True):
+        for label, count in figures.items():
+            st.metric(label, f"{count:,}")
+    views = ["As understood", "As in the file"]
+    view = st.segmented_control(
+        "Show the rows", views, default=views[0], required=True, label_visibility="collapsed"
+    )
+    if view == views[0]:
+        _understood(reading)
+    else:
+        rows(reading.cells.head(SHOWN_ROWS), reading.rows_read)
+    _unreadable(reading)
+
+
+def rows(cells: pd.DataFrame, total: int, **options: Any) -> None:
+    st.dataframe(cells, hide_index=True, placeholder=UNKNOWN, **options)
+    if len(cells) < total:
+        note(f"The first {len(cells):,} of {counted(total, 'row')}.")
+
+
+def _understood(reading: Reading) -> None:
+    market = reading.market
+    first = [column for role in _FIRST_ROLES if (column := market.find(role))]
+    columns = list(dict.fromkeys([*first, *market.features]))
+    table = market.sales.head(SHOWN_ROWS)[[column.name for column in columns]]
+    # A category would send every one of its levels to the browser.
+    table = table.astype({column.name: "str" for column in columns if column.is_categorical})
+    rows(table, len(market), column_config={column.name: _format(column) for column in columns})
+
+
+def _format(column: Column) -> Any:
+    if column.role in DATE_ROLES:
+        return st.column_config.DateColumn(column.title, format="D MMM YYYY")
+    if column.is_numeric:
+        style = "plain" if column.role in YEAR_ROLES else "localized"
+        return st.column_config.NumberColumn(column.title, format=style)
+    return column.title
+
+
+def _unreadable(reading: Reading) -> None:
+    if not reading.unreadable:
+        return
+    st.subheader("Unreadable cells")
+    note("These count as unknown. If a whole column is misread, change its role under Columns.")
+    table = [
+        {"Column": cells.column, "Cells": cells.count, "Examples": " · ".join(cells.examples)}
+        for cells in reading.unreadable
+    ]
+    st.dataframe(table, hide_index=True)

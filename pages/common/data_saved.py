@@ -1,0 +1,76 @@
+"""This browser's saved workspaces: rename and download the open one, open or delete any."""
+
+import re
+
+import streamlit as st
+
+from core.data.store import Saved
+from core.data.workspace_file import SUFFIX, pack
+from core.errors import InputError
+from core.formats import day
+from pages.common import state
+from pages.common.display import lead, literal, note
+from pages.common.sidebar import open_market
+from pages.common.widgets import widget_key
+
+
+def show() -> None:
+    lead("Your work saves itself, and this browser finds it again after a reload or a restart.")
+    _open_workspace()
+    if saved := state.own_store().workspaces():
+        st.subheader("Saved for this browser")
+        note("No other browser can see these. Download any that you need elsewhere.")
+        for entry in saved:
+            _entry(entry)
+
+
+def _open_workspace() -> None:
+    tab, key = state.current_tab(), widget_key("name")
+    space = tab.workspace
+
+    def rename() -> None:
+        space.name = st.session_state[key].strip() or space.name
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if space.sample is None:
+            st.session_state[key] = space.title
+            st.text_input("Name of this market", key=key, on_change=rename, max_chars=80, width=360)
+        st.download_button(
+            "Download this workspace",
+            lambda: pack(space, tab.saved.table),
+            file_name=re.sub(r"\W+", "-", space.title).strip("-") + SUFFIX,
+            mime="application/octet-stream",
+            icon=":material/download:",
+            on_click="ignore",
+            help="One file with the sales, your settings and your saved valuations. It opens in "
+            "Homeworth on any computer. It holds every column of your files, names included.",
+        )
+
+
+def _entry(saved: Saved) -> None:
+    is_open = saved.id == state.workspace().id
+    title = literal(saved.title)
+    when = "open now" if is_open else f"last used {day(saved.last_used)}"
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{title}** · {when}", width="stretch")
+        if not is_open:
+            st.button("Open", key=f"open.{saved.id}", on_click=open_market, args=(saved.id,))
+        with st.popover("Delete", key=f"ask.{saved.id}"):
+            st.markdown(f"Delete your work on **{title}**, with its saved valuations?")
+            st.button(
+                "Delete for good",
+                key=f"delete.{saved.id}",
+                type="primary",
+                on_click=_delete,
+                args=(saved,),
+            )
+
+
+def _delete(saved: Saved) -> None:
+    try:
+        saved.delete()
+    except InputError as error:
+        state.tell(str(error))
+        return
+    if saved.id == state.workspace().id:
+        state.open_default()
