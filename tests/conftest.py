@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from core import fit, read_sales
+from tests.simulate import simulated_sales
+
+# AppTest draws nothing for a file that ends in st.App, so it gets a script that calls main().
+SHELL = "import app\napp.main()"
+
+
+@pytest.fixture(autouse=True)
+def own_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOMEWORTH_HOME", str(tmp_path / "homeworth"))
+
+
+@pytest.fixture(scope="session")
+def ames():
+    return read_sales("ames")
+
+
+@pytest.fixture(scope="session")
+def windsor():
+    return read_sales("windsor")
+
+
+@pytest.fixture(scope="session")
+def simulated():
+    return read_sales(simulated_sales(400))
+
+
+@pytest.fixture(scope="session")
+def ames_valuer(ames):
+    return fit(ames)
+
+
+@pytest.fixture(scope="session")
+def simulated_valuer(simulated):
+    return fit(simulated)
+
+
+@pytest.fixture
+def open_page(monkeypatch):
+    """Runs one page through the real shell, on Ames or on the market given."""
+    from streamlit.testing.v1 import AppTest
+
+    import app
+    from pages.common import state
+
+    pages = [entry for group in app.PAGES.values() for entry in group]
+    read = state._reading
+
+    def run(page, market=None):
+        if market is not None:
+            monkeypatch.setattr(state, "_reading", lambda *a: replace(read(*a), market=market))
+        # The first page is the one that opens.
+        monkeypatch.setattr(app, "PAGES", {"": sorted(pages, key=lambda entry: entry[0] != page)})
+        test = AppTest.from_string(SHELL, default_timeout=180).run()
+        assert not test.exception
+        assert test.sidebar.children
+        return test
+
+    return run
