@@ -1,0 +1,173 @@
+"""The regression on all sales, fitted by statsmodels and put in words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from statsmodels.genmod.families import Gamma, links
+from statsmodels.genmod.generalized_linear_model import GLM
+from statsmodels.regression.linear_model import WLS
+
+from ..data.columns import DATE_ROLES, NO, YEAR_ROLES, YES
+from ..formats import MINUS, UNKNOWN, counted, number, percent
+from .broker_approaches import OLS, Fit, upper_line_from
+from .broker_lines import gamma_regression
+from .broker_scores import Comparison
+from .broker_study import Study
+from .broker_terms import Levels, Term, expand, independent
+
+_LARGER = 0.1
+
+
+@dataclass(frozen=True)
+class Step:
+    """The change in a home that one coefficient prices."""
+
+    term: Term
+    variable: str
+    words: str
+    size: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Regression:
+    """statsmodels' `results`, in the file's units: the intercept, then one entry for each step."""
+
+    title: str
+    results: Any
+    steps: tuple[Step, ...]
+    log_price: bool
+
+    @property
+    def equation(self) -> str:
+        intercept, *slopes = self.results.params
+        parts: dict[Term, str] = {}
+        for step, slope in zip(self.steps, slopes, strict=True):
+            term = step.term
+            if isinstance(term, Levels) and len(term.names) > 2:
+                parts[term] = f"+ an amount for {term.column.label}"
+            else:
+                parts[term] = (
+                    f"{MINUS if slope < 0 else '+'} {number(abs(slope), 5)} × {step.variable}"
+                )
+        price = "log(Price)" if self.log_price else "Price"
+        return "\n  ".join([f"{price} = {number(intercept, 5)}", *parts.values()])
+
+    def effects(self, typical: float) -> dict[Step, np.ndarray]:
+        """Each step's worth and its 95% interval; a percentage becomes money at `typical`."""
+        figures = np.column_stack([self.results.params, self.results.conf_int()])[1:]
+        figures = figures * np.array([step.size for step in self.steps])[:, None]
+        if self.log_price:
+            figures = typical * np.expm1(np.minimum(figures, 20))
+        return dict(zip(self.steps, figures, strict=True))
+
+
+def regress(study: Study, fit: Fit) -> tuple[Regression, ...]:
+    """One regression, or two for two lines. Errors are robust unless weights are variances."""
+    training = study.training
+    matrix = expand(study.design.terms, study.facts[study.market.trainable])
+    steps = [step for term in study.design.terms for step in _steps(term, study.facts)]
+    parts = {fit.approach.short: np.ones(len(matrix), dtype=bool)}
+    if fit.name == "two_lines":
+        upper = training.guesses > upper_line_from(training, fit.costly_share)
+        parts = {"Ordinary line": ~upper, "Costly line": upper}
+    regressions = []
+    for title, rows in parts.items():
+        if rows.any() and (kept := independent(matrix[rows])).sum() < rows.sum():
+            results = _results(study, fit, matrix[np.ix_(rows, kept)], rows)
+            used = tuple(step for step, keep in zip(steps, kept[1:], strict=True) if keep)
+            regressions.append(
+                Regression(title, results, used, training.log_price or fit.name == "gamma")
+            )
+    return tuple(regressions)
+
+
+def _results(study: Study, fit: Fit, matrix: np.ndarray, rows: np.ndarray) -> Any:
+    training = study.training
+    if fit.name == "gamma":
+        model = GLM(training.prices, matrix, family=Gamma(links.Log()))
+        return model.fit(start_params=gamma_regression(matrix, training.prices))
+    model = WLS(training.target[rows], matrix, weights=fit.weights(training)[rows])
+    robust = fit.is_weighted and not (fit.is_ols or fit.weights_are_variances)
+    return model.fit(cov_type="HC1" if robust else "nonrobust", use_t=True)
+
+
+def _steps(term: Term, facts: np.ndarray) -> list[Step]:
+    column, label = term.column, term.column.label
+    if isinstance(term, Levels):
+        usual, *others = term.names
+        if set(term.names) == {YES, NO}:
+            variable = label if usual == NO else f"No {label}"
+            return [Step(term, variable, f"{label}: yes, not no", 1 if usual == NO else -1)]
+        return [
+            Step(term, f"{label} is {name}", f"{label}: {name}, not {usual}") for name in others
+        ]
+    if term.floor is not None:
+        words = f"{label}: {percent(_LARGER)} larger"
+        return [Step(term, f"log({label})", words, np.log1p(_LARGER))]
+    if column.role in DATE_ROLES:
+        return [Step(term, f"{label} in years", f"{label}: a year later")]
+    values = term.expand(facts)
+    size = 10.0 ** round(np.log10(values.std() or 1) - 0.15)
+    size = size if np.any(values % 1) else max(size, 1)
+    amount = f"{number(size)} {column.unit}".strip()
+    more = f"{counted(int(size), 'year')} later" if column.role in YEAR_ROLES else f"{amount} more"
+    return [Step(term, label, f"{label}: {more}", size)]
+
+
+@dataclass(frozen=True, eq=False)
+class Equations:
+    regressions: tuple[Regression, ...]
+    # For reading: each step's worth in money. For download: the coefficients themselves.
+    worth: pd.DataFrame
+    coefficients: pd.DataFrame
+    finding: str
+    notes: str
+
+
+def equations(comparison: Comparison) -> Equations:
+    study, money = comparison.study, comparison.money
+    (ols,) = regress(study, OLS)
+    regressions = (ols,) if comparison.fit.is_ols else (ols, *regress(study, comparison.fit))
+    typical = float(np.median(study.training.prices))
+    cells = {
+        regression.title: {
+            step: f"{money(worth, signed=True)} ({money(min(ends))} to {money(max(ends))})"
+            for step, (worth, *ends) in regression.effects(typical).items()
+        }
+        for regression in regressions
+    }
+    worth = pd.DataFrame(
+        {"All else being equal": [step.words for step in ols.steps]}
+        | {title: [of.get(step, UNKNOWN) for step in ols.steps] for title, of in cells.items()}
+    )
+    finding = (
+        f"With {counted(len(study.design.terms), 'fact')}, OLS accounts for "
+        f"{percent(ols.results.rsquared)} of the differences in price between these sales."
+    )
+    spread = np.sqrt(ols.results.scale)
+    notes = (
+        f"Fitted to all {len(study.training.prices):,} sales: R² {ols.results.rsquared:.4f}, "
+        f"residual SD {number(spread, 5)}. Brackets hold 95% intervals."
+    )
+    if regressions[-1].log_price:
+        notes += f" Where facts add a percentage, it is shown for a home of {money(typical)}."
+    coefficients = pd.concat(map(_coefficients, regressions), ignore_index=True)
+    return Equations(regressions, worth, coefficients, finding, notes)
+
+
+def _coefficients(regression: Regression) -> pd.DataFrame:
+    results = regression.results
+    low, high = results.conf_int().T
+    return pd.DataFrame(
+        {
+            "Fit": regression.title,
+            "Variable": ["Intercept", *(step.variable for step in regression.steps)],
+            "Coefficient": results.params,
+            "Standard error": results.bse,
+            "95% low": low,
+            "95% high": high,
+            "p": results.pvalues,
+        }
+    )
