@@ -1,0 +1,151 @@
+"""The adjustments of an appraiser's grid, each with the statistics behind it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from ..data.columns import YEAR_ROLES, Column, Role
+from ..data.market import Market
+from ..formats import UNKNOWN, day
+from .form import fact_text
+from .grid_rates import LEVEL, Effect, Rate
+
+if TYPE_CHECKING:
+    from ..models.index import MarketIndex
+
+CONCESSIONS, TIME, REST = "concessions", "time", "rest"
+_STEPS = dict.fromkeys(YEAR_ROLES, "per year later") | {
+    Role.GRADE: "per grade",
+    Role.BEDROOMS: "per bedroom",
+    Role.BATHS: "per bathroom",
+    Role.HALF_BATHS: "per half bathroom",
+}
+
+
+@dataclass(frozen=True)
+class Support:
+    """A rate, in money or as a share of price, with its interval and the sales behind it."""
+
+    basis: str
+    rate: float
+    low: float
+    high: float
+    sales: int
+    is_share: bool = False
+
+
+@dataclass(frozen=True)
+class Line:
+    """One row of adjustments. `values` and `amounts` have an entry for each comparable."""
+
+    key: str
+    label: str
+    amounts: tuple[float, ...]
+    home_value: str = ""
+    values: tuple[str, ...] = ()
+    support: tuple[Support, ...] = ()
+    # Why the line has no rate.
+    remark: str = ""
+    # Which comparables carry the user's amount.
+    edited: frozenset[int] = frozenset()
+    is_own: bool = False
+
+
+def concessions_line(market: Market, sales: pd.DataFrame) -> Line | None:
+    column = market.find(Role.CONCESSIONS)
+    if column is None:
+        return None
+    given = sales[column.name].to_numpy(float)
+    given = np.where((given > 0) & (given < sales[market.price.name]), given, 0)
+    remark = "As recorded for each sale, taken off in full"
+    return Line(CONCESSIONS, "Concessions", tuple(-given), remark=remark)
+
+
+def time_line(
+    market: Market, index: "MarketIndex", sales: pd.DataFrame, prices: np.ndarray, to: pd.Timestamp
+) -> Line:
+    """A price is struck when the contract is signed, so that date counts where it is known."""
+    assert market.dates is not None
+    sold = market.dates.loc[sales.index]
+    contract = market.find(Role.CONTRACT_DATE)
+    dates = pd.concat([sold, sales[contract.name]], axis=1).min(axis=1) if contract else sold
+    moves = index.log_level([to]) - index.log_level(dates)
+    margins = ndtri((1 + LEVEL) / 2) * np.hypot(index.error([to]), index.error(dates))
+    shares, lows, highs = np.round(np.expm1([moves, moves - margins, moves + margins]), 3)
+    shares[dates.isna().to_numpy()] = 0
+    count = int(market.dates[market.trainable].count())
+    support = {
+        when: Support(f"since {day(when)}", share, low, high, count, is_share=True)
+        for when, share, low, high in zip(dates, shares, lows, highs, strict=True)
+        if pd.notna(when) and when != to
+    }
+    values = tuple(
+        UNKNOWN if pd.isna(when) else f"{'' if when == closed else 'Contract '}{day(when)}"
+        for when, closed in zip(dates, sold, strict=True)
+    )
+    ordered = tuple(support[when] for when in sorted(support, reverse=True))
+    return Line(TIME, "Date", tuple(prices * shares), day(to), values, ordered)
+
+
+def fact_key(column: Column) -> str:
+    return f"fact.{column.name}"
+
+
+def fact_line(column: Column, rate: Rate | None, values: pd.Series, worth: float) -> Line:
+    """`values` has the home's first. Rates are put in money at the home's `worth`."""
+    amounts, support, remark = np.zeros(len(values) - 1), list[Support](), ""
+    if pd.isna(values.iloc[0]):
+        remark = "Not known for this home"
+    elif rate is None or np.isnan(rate.term.number(values)[0]):
+        remark = "Too few sales for a rate"
+    elif rate.is_backward:
+        remark = "More has not sold for more here, other things being equal"
+    elif rate.term.levels:
+        amounts, support = _by_level(rate, values, worth)
+    else:
+        amounts, support = _by_slope(rate, values, worth)
+    home_value, *others = (fact_text(column, value) for value in values)
+    key = fact_key(column)
+    return Line(
+        key, column.label, tuple(amounts), home_value, tuple(others), tuple(support), remark
+    )
+
+
+def _by_level(rate: Rate, values: pd.Series, worth: float) -> tuple[np.ndarray, list[Support]]:
+    own, *others = values
+    support = {
+        other: _in_money(
+            f"for {own} rather than {other}",
+            rate.between(own, other),
+            lambda size: -worth * np.expm1(-size),
+        )
+        for other in others
+        if other != own and other in rate.term.levels
+    }
+    amounts = [support[other].rate if other in support else 0.0 for other in others]
+    return np.array(amounts), list(support.values())
+
+
+def _by_slope(rate: Rate, values: pd.Series, worth: float) -> tuple[np.ndarray, list[Support]]:
+    column, numbers = rate.term.column, rate.term.number(values)
+    step, basis = 1.0, _STEPS.get(column.role, f"per {column.unit or 'unit'}")
+    if column.role is Role.LIVING_AREA:
+        # The trade quotes size by the unit, and price follows size nearly in a straight line.
+        numbers = np.exp(numbers)
+        step = 1 / numbers[0]
+    elif rate.term.logged:
+        numbers, step, basis = numbers / np.log(2), np.log(2), "per doubling"
+    support = _in_money(basis, rate.slope, lambda size: worth * step * size)
+    return np.nan_to_num(numbers[0] - numbers[1:]) * support.rate, [support]
+
+
+def _in_money(basis: str, effect: Effect, price: Callable[[float], Any]) -> Support:
+    """Rounded as it is shown, so that rate times difference is the adjustment to the figure."""
+    rate, low, high = (
+        float(f"{price(size):.3g}") for size in (effect.size, effect.low, effect.high)
+    )
+    return Support(basis, rate, low, high, effect.sales)

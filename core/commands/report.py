@@ -1,0 +1,80 @@
+"""`homeworth report`: write a client report for each home in a file."""
+
+import math
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..files import write_atomically
+from ..formats import counted
+from .options import add_sales, market_from
+from .value import day
+
+if TYPE_CHECKING:
+    from ..data.homes import Homes
+    from ..reports.client import Broker
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_sales(parser)
+    parser.add_argument("homes", metavar="HOMES", help="a file of homes to report on")
+    parser.add_argument(
+        "-o", "--output", required=True, type=Path, help="a .pdf file, or .xlsx for the grids alone"
+    )
+    parser.add_argument("--broker", default="", metavar="NAME", help="your name or firm")
+    parser.add_argument("--logo", type=Path, metavar="FILE", help="a PNG, JPEG, WebP or GIF file")
+    parser.add_argument(
+        "--recommend", type=amount, metavar="PRICE", help="your own price, if HOMES has one home"
+    )
+    parser.add_argument("--level", type=float, default=0.9, help="of the range: 0.5 to 0.99")
+    parser.add_argument("--as-of", type=day, metavar="DATE", help="value all homes at this date")
+
+
+def amount(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def run(args: Namespace) -> None:
+    from ..data.homes import read_homes
+    from ..models.valuer import fit
+    from ..reports.client import reports_for
+    from ..reports.grid import grid_workbook
+    from ..reports.pdf import report_pdf
+
+    kind = args.output.suffix.lower()
+    if kind not in (".pdf", ".xlsx"):
+        raise InputError(f'The output "{args.output}" must be a .pdf or an .xlsx file.')
+    broker, market = _broker(args), market_from(args)
+    homes = read_homes(args.homes, market, date_order=args.date_order)
+    _check(homes, args)
+    reports = reports_for(fit(market), homes, args.level, args.as_of, args.recommend)
+    if kind == ".pdf":
+        content = report_pdf(reports, broker)
+    else:
+        content = grid_workbook([(report.title, report.grid) for report in reports])
+    write_atomically(args.output, content)
+    for row in (~homes.usable).nonzero()[0]:
+        print(f"Home {row + 1} has no report. {homes.problems[row]}.", file=sys.stderr)
+    print(f"Reported on {homes.usable.sum():,} of {counted(len(homes), 'home')}: {args.output}")
+
+
+def _broker(args: Namespace) -> "Broker":
+    from ..reports.client import Broker
+    from ..reports.logo import shrunk_logo
+
+    try:
+        logo = args.logo and shrunk_logo(args.logo.read_bytes(), args.logo.name)
+    except OSError as error:
+        raise InputError(f'Could not read the logo "{args.logo}": {error.strerror}.') from error
+    return Broker(args.broker, logo)
+
+
+def _check(homes: "Homes", args: Namespace) -> None:
+    if not homes.usable.any():
+        raise InputError(f'No home in "{args.homes}" can be priced. {homes.problems[0]}.')
+    if args.recommend and len(homes) > 1:
+        raise InputError(f'--recommend is for one home, and "{args.homes}" has {len(homes):,}.')

@@ -1,0 +1,172 @@
+"""What a client report says about one home."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.comparables import in_miles, offsets_km
+from ..analysis.estimate_words import date_sentence, main_reasons, reasons_sentence
+from ..analysis.form import fact_text, identity_columns
+from ..analysis.grid import Grid, build_grid, market_rates
+from ..analysis.grid_accuracy import Accuracy, measured_accuracy
+from ..analysis.grid_edits import GridEdits
+from ..analysis.grid_lines import fact_key
+from ..analysis.grid_text import exact
+from ..analysis.known_homes import home_name, seen_sentence
+from ..data.columns import COORDINATE_ROLES, Role
+from ..data.market import Facts, Market
+from ..formats import counted, money, month, percent
+
+if TYPE_CHECKING:
+    from ..data.homes import Homes
+    from ..models.reasons import Reasons
+    from ..models.valuer import Estimate, Valuer
+
+PDF_TYPE = "application/pdf"
+_MOST_FACTS = 16
+_REASONS = 7
+_BACKDROP_SALES = 1500
+
+
+@dataclass(frozen=True)
+class Broker:
+    name: str = ""
+    # From `shrunk_logo`.
+    logo: bytes | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    title: str
+    date_sentence: str
+    facts: tuple[tuple[str, str], ...]
+    estimate: "Estimate"
+    recommended: float
+    cautions: tuple[str, ...]
+    reasons: "Reasons"
+    reasons_sentence: str
+    grid: Grid
+    # Where the market's sales nearest to the comparables lie.
+    backdrop: np.ndarray
+    in_miles: bool
+    # The market index with its band; None without a period to draw.
+    trend: pd.DataFrame | None
+    basis: str
+    accuracy: Accuracy
+
+
+def compose_report(
+    valuer: "Valuer",
+    facts: Facts,
+    estimate: "Estimate",
+    grid: Grid,
+    *,
+    title: str = "",
+    recommended: float | None = None,
+    assumed: Collection[str] = (),
+) -> Report:
+    """Only priced facts and addresses are taken from the file, never its free text."""
+    market, index = valuer.market, valuer.index
+    reasons = valuer.reasons(facts, estimate.valued_at)
+    cautions = [*(f"{flag}." for flag in estimate.flags), seen_sentence(valuer, facts)]
+    return Report(
+        title=title.strip() or title_of(market, facts),
+        date_sentence=date_sentence(estimate.valued_at, index.last if index else None),
+        facts=_facts(valuer, facts, grid, assumed),
+        estimate=estimate,
+        recommended=recommended or estimate.price,
+        cautions=tuple(filter(None, cautions)),
+        reasons=main_reasons(reasons, _REASONS),
+        reasons_sentence=reasons_sentence(reasons, market.currency),
+        grid=grid,
+        backdrop=_backdrop(market, grid),
+        in_miles=in_miles(market),
+        trend=index.curve() if index and index.first < index.last else None,
+        basis=_basis(valuer),
+        accuracy=measured_accuracy(valuer),
+    )
+
+
+def reports_for(
+    valuer: "Valuer",
+    homes: "Homes",
+    level: float = 0.9,
+    as_of: date | None = None,
+    recommended: float | None = None,
+) -> Iterator[Report]:
+    """A report with an untouched grid for each home that can be priced, dated as `value` would."""
+    market, rates = valuer.market, market_rates(valuer)
+    for row in np.flatnonzero(homes.usable):
+        home = homes.facts.iloc[row]
+        facts = market.facts(home) | home[list(identity_columns(market))].dropna().to_dict()
+        own_date = None if market.dates is None else home[market.dates.name]
+        estimate = valuer.estimate_one(
+            facts, level, as_of or (own_date if pd.notna(own_date) else None)
+        )
+        if problem := homes.problems[row]:
+            estimate = replace(estimate, flags=(problem, *estimate.flags))
+        grid = build_grid(valuer, rates, facts, estimate, GridEdits())
+        yield compose_report(valuer, facts, estimate, grid, recommended=recommended)
+
+
+def title_of(market: Market, facts: Facts) -> str:
+    """The address, else the identifier, else the neighbourhood."""
+    column = market.find(Role.NEIGHBOURHOOD)
+    place = column and facts.get(column.name)
+    return home_name(market, facts) or (f"Your home in {place}" if place else "Your home")
+
+
+def summary(estimate: "Estimate", recommended: float | None, currency: str) -> str:
+    opening, price = "Your client's report will recommend", money(estimate.price, currency)
+    if not recommended:
+        return f"{opening} the estimate, {price}, unless you enter a price of your own."
+    side = "inside" if estimate.low <= recommended <= estimate.high else "outside"
+    return (
+        f"{opening} {exact(recommended, currency)}, beside the estimate of {price} "
+        f"and {side} its {percent(estimate.level)} range."
+    )
+
+
+def _facts(
+    valuer: "Valuer", facts: Facts, grid: Grid, assumed: Collection[str]
+) -> tuple[tuple[str, str], ...]:
+    """The grid's facts, then the others that matter most to price."""
+    main = {line.key: at for at, line in enumerate(grid.lines)}
+    known = [
+        column
+        for column in valuer.market.features
+        if facts.get(column.name) is not None and column.role not in COORDINATE_ROLES
+    ]
+    known.sort(key=lambda c: (main.get(fact_key(c), len(main)), -valuer.importance[c.name]))
+    return tuple(
+        (c.label, fact_text(c, facts[c.name]) + " (assumed)" * (c.name in assumed))
+        for c in known[:_MOST_FACTS]
+    )
+
+
+def _backdrop(market: Market, grid: Grid) -> np.ndarray:
+    if market.coordinates is None or not grid.is_mapped:
+        return np.empty((0, 2))
+    centre = np.nanmean(grid.points, axis=0)
+    distances = np.hypot(*offsets_km(centre, market.coordinates).T)
+    return market.coordinates[np.argsort(distances)[:_BACKDROP_SALES]]
+
+
+def _basis(valuer: "Valuer") -> str:
+    market, index = valuer.market, valuer.index
+    period = f" from {month(index.first)} to {month(index.last)}" if index else ""
+    return f"{counted(int(market.trainable.sum()), 'sale')}{period}"
+
+
+def trend_sentence(trend: pd.DataFrame) -> str:
+    last = trend["date"].iloc[-1]
+    since = max(trend["date"].iloc[0], last - pd.DateOffset(years=1))
+    days = (trend["date"] - since).dt.days
+    change = trend["index"].iloc[-1] / np.interp(0, days, trend["index"]) - 1
+    moved = f"{'rose' if change > 0 else 'fell'} {percent(abs(change), 1)}"
+    moved = moved if abs(change) >= 0.005 else "held steady"
+    return f"The price of an unchanged home {moved} from {month(since)} to {month(last)}."

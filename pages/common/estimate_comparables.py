@@ -1,0 +1,72 @@
+"""The comparable sales: their value, a map, the grid and what supports it."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.analysis.grid_text import cautions, exact, key_to, verdict
+from core.charts.comparables import comparables_map
+from core.data.market import Facts
+from core.formats import money
+from pages.common import grid_controls
+from pages.common.display import chart, lead, literal, note
+from pages.common.grid_state import current_grid
+from pages.common.grid_tables import grid_html, support_html
+from pages.common.home import remembered
+from pages.common.tiles import street_tiles
+
+if TYPE_CHECKING:
+    from core.analysis.grid import Grid
+    from core.models.valuer import Estimate, Valuer
+
+
+def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+    grid = current_grid(valuer, home, estimate)
+    lead(verdict(grid))
+    for caution in cautions(grid):
+        st.warning(literal(caution))
+    grid_controls.recheck_notice(home)
+
+    choosing, beside = st.columns(2, gap="medium")
+    with choosing:
+        grid_controls.chosen_sales(grid)
+        grid_controls.add_sale(valuer, home, estimate, grid)
+    with beside:
+        _values(grid)
+        _map(grid)
+
+    st.subheader("The grid", anchor=False)
+    st.html(grid_html(grid))
+    note(key_to(grid))
+    grid_controls.adjust(grid, home)
+    with st.expander("What supports each adjustment"):
+        st.html(support_html(grid))
+        note(
+            "Each rate is what that fact added to prices here, with the other facts in the grid "
+            "held the same. An interval that spans zero means that the sales can't tell it from "
+            "nothing."
+        )
+
+
+def _values(grid: "Grid") -> None:
+    with st.container(horizontal=True):
+        st.metric(
+            "Value by comparables",
+            literal(exact(grid.value, grid.currency)),
+            help="The weighted average of the adjusted prices: an appraiser's reconciled value.",
+        )
+        st.metric("Model's estimate", literal(money(grid.estimate, grid.currency)))
+
+
+def _map(grid: "Grid") -> None:
+    if not grid.is_mapped:
+        note("These sales have no coordinates, so there is no map.")
+        return
+    slot, tiles = st.empty(), street_tiles()
+    with slot:
+        inputs = (
+            grid.points.tobytes(),
+            [(sale.name, sale.price) for sale in grid.comparables],
+            tiles,
+        )
+        chart(remembered("grid map", inputs, lambda: comparables_map(grid, tiles=tiles)))

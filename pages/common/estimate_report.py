@@ -1,0 +1,101 @@
+"""The client report: who it is from, the recommended price, and the downloads."""
+
+from base64 import b64decode, b64encode
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.data.market import Facts
+from core.errors import InputError
+from core.formats import money
+from core.reports.client import PDF_TYPE, Broker, compose_report, summary, title_of
+from core.reports.grid import grid_workbook
+from core.reports.logo import SUFFIXES, shrunk_logo
+from core.reports.tables import EXCEL_TYPE
+from pages.common.display import lead, literal, note
+from pages.common.grid_state import current_grid
+from pages.common.home import current_form
+from pages.common.state import workspace
+from pages.common.widgets import kept, widget_key
+
+if TYPE_CHECKING:
+    from core.models.valuer import Estimate, Valuer
+
+_BROKER, _LOGO = "report.broker", "report.logo"
+_TITLE, _PRICE = "home.report_title", "home.recommended_price"
+
+
+def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+    market, opening = valuer.market, st.container()
+    about_home, about_broker = st.columns(2, gap="medium")
+    with about_home:
+        options = {"placeholder": title_of(market, home), "max_chars": 120}
+        title = kept(st.text_input, "Address or title", _TITLE, "", **options)
+        recommended = _recommended_price(estimate, market.currency)
+    with about_broker:
+        name = kept(st.text_input, "Your name or firm", _BROKER, "", max_chars=80)
+        broker = Broker(name, _logo())
+    grid = current_grid(valuer, home, estimate)
+    assumed = [column.name for column in current_form(market).assumed(workspace().home)]
+
+    def pdf() -> bytes:
+        from core.reports.pdf import report_pdf
+
+        choices = {"title": title, "recommended": recommended, "assumed": assumed}
+        return report_pdf([compose_report(valuer, home, estimate, grid, **choices)], broker)
+
+    with opening:
+        lead(summary(estimate, recommended, market.currency))
+    with st.container(horizontal=True):
+        download = {"icon": ":material/download:", "on_click": "ignore"}
+        st.download_button(
+            "Download the report (PDF)",
+            pdf,
+            "pricing-report.pdf",
+            PDF_TYPE,
+            type="primary",
+            **download,
+        )
+        st.download_button(
+            "Download the grid (Excel)",
+            lambda: grid_workbook([(title or title_of(market, home), grid)]),
+            "comparables.xlsx",
+            EXCEL_TYPE,
+            **download,
+        )
+    note(
+        "The report has the price and its range, the reasons, your comparables grid, the location, "
+        "the market trend and the method's measured accuracy. It is not an appraisal, and says so."
+    )
+
+
+def _recommended_price(estimate: "Estimate", currency: str) -> float | None:
+    price = kept(
+        st.number_input,
+        "Your recommended price",
+        _PRICE,
+        None,
+        value=None,
+        min_value=0.0,
+        format="%.12g",
+        placeholder=f"The estimate, {money(estimate.price, currency)}",
+    )
+    return price or None
+
+
+def _logo() -> bytes | None:
+    settings = workspace().settings
+    if _LOGO in settings:
+        logo = b64decode(settings[_LOGO])
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.image(logo, width=120)
+            st.button("Remove the logo", on_click=settings.pop, args=[_LOGO, None])
+        return logo
+    upload = st.file_uploader("Your logo", SUFFIXES, key=widget_key(_LOGO), max_upload_size=20)
+    if upload:
+        try:
+            settings[_LOGO] = b64encode(shrunk_logo(upload.getvalue(), upload.name)).decode()
+            st.rerun()
+        except InputError as error:
+            st.warning(literal(error))
+    return None

@@ -1,0 +1,154 @@
+"""Dropping, adding and weighting comparables, and setting an adjustment by judgement."""
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.analysis.comparables import sales_on_offer
+from core.analysis.form import identity_columns
+from core.analysis.grid import Grid
+from core.analysis.grid_edits import LONGEST_LABEL, MOST_COMPARABLES, GridEdits
+from core.analysis.grid_lines import Line
+from core.analysis.grid_text import exact, numbered
+from core.data.market import Facts
+from pages.common.display import literal
+from pages.common.grid_state import current_edits, store_edits
+from pages.common.home import remembered
+from pages.common.widgets import widget_key
+
+if TYPE_CHECKING:
+    from core.models.valuer import Estimate, Valuer
+
+_OWN_LINE = "own"
+
+
+def recheck_notice(home: Facts) -> None:
+    if (edits := current_edits()).predate(home):
+        st.warning("The home's facts have changed since you edited this grid. Check your edits.")
+        with st.container(horizontal=True):
+            st.button("Keep my edits", on_click=store_edits, args=[edits.made_for(home)])
+            st.button("Discard them", on_click=store_edits, args=[GridEdits()])
+
+
+def chosen_sales(grid: Grid) -> None:
+    for at, (name, sale) in enumerate(zip(numbered(grid), grid.comparables, strict=True), 1):
+        row = st.container(horizontal=True, vertical_alignment="bottom", key=f"comparable-{at}")
+        details = " · ".join(filter(None, [exact(sale.price, grid.currency), sale.way]))
+        row.markdown(f"**{literal(name)}**  \n{literal(details)}", width="stretch")
+        key = widget_key(f"grid.weight.{sale.id}")
+        st.session_state[key] = float(sale.weight)
+        row.number_input(
+            "Weight",
+            min_value=0.0,
+            max_value=100.0,
+            step=0.5,
+            format="%g",
+            key=key,
+            on_change=_weigh,
+            args=[sale.id, key],
+            width=70,
+        )
+        row.button(
+            "Drop",
+            key=widget_key(f"grid.drop.{sale.id}"),
+            on_click=lambda sale=sale.id: store_edits(current_edits().dropping(sale)),
+            disabled=len(grid.comparables) == 1,
+        )
+
+
+def _weigh(sale: str, key: str) -> None:
+    store_edits(current_edits().weighting(sale, st.session_state[key]))
+
+
+def add_sale(valuer: "Valuer", home: Facts, estimate: "Estimate", grid: Grid) -> None:
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    choice, key = row.container(), widget_key("grid.add")
+    search = ""
+    if identity_columns(valuer.market):
+        search = row.text_input("Search all sales", key=widget_key("grid.search"), width=150)
+    offer = remembered(
+        "sales on offer",
+        (valuer.market.digest, home, estimate.valued_at, search),
+        lambda: sales_on_offer(valuer, home, estimate.valued_at, search),
+    )
+    chosen = {sale.id for sale in grid.comparables}
+    options = [sale for sale in offer if sale not in chosen]
+
+    def add() -> None:
+        if sale := st.session_state[key]:
+            store_edits(current_edits().adding(sale).made_for(home))
+        st.session_state[key] = None
+
+    is_full = len(chosen) >= MOST_COMPARABLES
+    prompt = "Most similar first" if options else "No sale matches"
+    choice.selectbox(
+        "Add a comparable",
+        options,
+        index=None,
+        format_func=offer.get,
+        placeholder="The grid is full: drop one first" if is_full else prompt,
+        disabled=is_full,
+        key=key,
+        on_change=add,
+    )
+
+
+def adjust(grid: Grid, home: Facts) -> None:
+    edits = current_edits()
+    with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+        at, line = _cell(grid)
+        sale = grid.comparables[at]
+        label = line.label if line else _new_label()
+        amount = st.number_input(
+            "Amount",
+            value=float(line.amounts[at]) if line else 0.0,
+            step=10.0**-grid.places,
+            format=f"%.{max(grid.places, 0)}f",
+            help="Below zero where the sale is better than this home.",
+            key=widget_key(f"grid.amount.{sale.id}.{line and (line.key, line.amounts[at])}"),
+            width=160,
+        )
+
+        def store(amount: float | None) -> None:
+            if line and not line.is_own:
+                store_edits(edits.overriding(line.key, sale.id, amount).made_for(home))
+            else:
+                store_edits(edits.adjusting(label, sale.id, amount).made_for(home))
+
+        if st.button("Apply", type="primary"):
+            if not label.strip():
+                st.warning("Give your line a name, such as Condition or View.")
+            elif grid.adjusted[at] + amount - (line.amounts[at] if line else 0) <= 0:
+                st.warning("That would take the adjusted price to zero or below.")
+            else:
+                store(round(amount, max(grid.places, 0)))
+                st.rerun()
+        if line and at in line.edited:
+            st.button("Undo", on_click=store, args=[None])
+    if edits != GridEdits():
+        icon = ":material/restart_alt:"
+        st.button("Reset the grid", icon=icon, on_click=store_edits, args=[GridEdits()])
+
+
+def _cell(grid: Grid) -> tuple[int, Line | None]:
+    """The comparable and the line to adjust; no line for a new one."""
+    lines = {line.key: line for line in grid.lines}
+    labels = {_OWN_LINE: "A new line of my own"} | {key: line.label for key, line in lines.items()}
+    key = st.selectbox(
+        "Set an adjustment", labels, format_func=labels.get, key=widget_key("grid.line"), width=220
+    )
+    names = dict(zip((sale.id for sale in grid.comparables), numbered(grid), strict=True))
+    sale = st.selectbox(
+        "For comparable", names, format_func=names.get, key=widget_key("grid.sale"), width=220
+    )
+    return list(names).index(sale), lines.get(key)
+
+
+def _new_label() -> str:
+    return st.text_input(
+        "Name of the line",
+        placeholder="Condition, view…",
+        max_chars=LONGEST_LABEL,
+        key=widget_key("grid.label"),
+        width=200,
+    )
