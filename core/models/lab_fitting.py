@@ -1,0 +1,89 @@
+"""Fitting one lab model on a market's sales."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import has_fit_parameter
+
+from ..data.market import Market
+from ..features.lab_pipeline import Pipeline, Training, prepare
+from .lab_baseline import PricePerArea, priced_area
+from .lab_recipes import BASELINE, LABELS, VALUER, Single
+from .lab_zoo import ALGORITHMS
+from .valuer import FEWEST_SALES
+from .valuer import fit as fit_valuer
+
+# No estimate strays further than this factor beyond the prices that were learnt from.
+REACH = 3
+
+
+class Model(Protocol):
+    def predict(self, homes: pd.DataFrame) -> np.ndarray:
+        """A price for each row of a table like `market.sales`."""
+
+
+class Regression:
+    """An algorithm fitted to prepared sales."""
+
+    def __init__(self, recipe: Single, training: Training) -> None:
+        algorithm, prices = ALGORITHMS[recipe.key], training.prices
+        self._logged = recipe.preparation.log_price
+        self._bounds = prices.min() / REACH, prices.max() * REACH
+        target = np.log(prices) if self._logged else prices
+        self._centre, self._spread = target.mean(), target.std() or 1.0
+        settings: dict[str, Any] = {each.name: each.default for each in algorithm.settings}
+        self.estimator = algorithm.build(len(prices), **settings | dict(recipe.settings))
+        extra = {"groups": training.groups} if has_fit_parameter(self.estimator, "groups") else {}
+        self.estimator.fit(training.inputs, (target - self._centre) / self._spread, **extra)
+
+    def prices(self, inputs: np.ndarray) -> np.ndarray:
+        target = self._centre + self._spread * self.estimator.predict(inputs).astype(float)
+        if self._logged:
+            return np.exp(np.clip(target, *np.log(self._bounds)))
+        return np.clip(target, *self._bounds)
+
+
+@dataclass(frozen=True)
+class Fitted:
+    pipeline: Pipeline
+    regression: Regression
+
+    def predict(self, homes: pd.DataFrame) -> np.ndarray:
+        return self.regression.prices(self.pipeline.transform(homes))
+
+
+def fit_single(recipe: Single, market: Market) -> Model:
+    if recipe.key == VALUER:
+        return fit_valuer(market)
+    if recipe.key == BASELINE:
+        return PricePerArea(market)
+    pipeline, training = prepare(sampled(market, recipe.sample), recipe.preparation)
+    return Fitted(pipeline, Regression(recipe, training))
+
+
+def losses_of(model: Model) -> np.ndarray | None:
+    """A network's training and validation loss by epoch; None for any other model."""
+    return (
+        getattr(model.regression.estimator, "losses_", None) if isinstance(model, Fitted) else None
+    )
+
+
+def sampled(market: Market, size: int | None) -> Market:
+    if size is None or size >= len(market):
+        return market
+    return market.take(np.sort(np.random.default_rng(0).choice(len(market), size, replace=False)))
+
+
+def models_for(market: Market) -> list[str]:
+    """The keys of the models that this market allows."""
+    homes = len(np.unique(market.groups[market.trainable]))
+    allowed = {BASELINE: priced_area(market) is not None, VALUER: homes >= FEWEST_SALES}
+    return [key for key in LABELS if allowed.get(key, True)]
+
+
+def sample_for(key: str, sales: int) -> int | None:
+    """The sample that a model too slow for so many training sales is offered; else None."""
+    most = ALGORITHMS[key].most_sales if key in ALGORITHMS else None
+    return most if most and sales > most else None

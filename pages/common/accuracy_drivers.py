@@ -1,0 +1,37 @@
+"""What drives the valuer."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.analysis import accuracy_drivers as drivers
+from core.analysis.accuracy import Backtest
+from core.charts import accuracy as charts
+from core.data.market import Market
+from pages.common.accuracy_backtest import in_background
+from pages.common.caching import shared
+from pages.common.display import chart, lacking, lead, note
+from pages.common.views import column_choice
+
+
+def show(test: Backtest, market: Market) -> None:
+    work = partial(drivers.permutation_importance, test)
+    importances = in_background(test.key, "Shuffling each fact in turn", work)
+    offered = shared(("curves", test.key), lambda: drivers.curve_columns(test, importances))
+    if not offered:
+        lacking("These sales have no fact that varies from home to home.")
+        return
+    lead(drivers.importance_finding(importances))
+    left, right = st.columns(2, gap="large")
+    with left:
+        chart(shared(("importance", test.key), lambda: charts.importance_bars(importances)))
+        note(
+            "Permutation importance: how much worse unseen sales are priced when one fact is "
+            "shuffled among them. Facts that go together share their credit."
+        )
+    with right:
+        column = market.column(column_choice("Effect of", "accuracy.fact", offered))
+        key, currency = (test.key, column.name), market.currency
+        curve = shared(("effect", key), lambda: drivers.effect_curve(test, column), "Repricing…")
+        chart(shared(("effect.chart", key), lambda: charts.effect(curve, currency)))
+        note(curve.finding(currency))

@@ -1,0 +1,79 @@
+"""Averages, blends and stacks of the leaderboard's models."""
+
+import streamlit as st
+
+from core.analysis import lab_findings as findings
+from core.charts.lab import correlation_grid
+from core.data.market import Market
+from core.errors import InputError
+from core.models.lab import Entry, Lab
+from core.models.lab_combiners import METHODS
+from core.models.lab_recipes import Ensemble, suggested_members
+from pages.common.caching import shared
+from pages.common.display import chart, lacking, lead, literal, note
+from pages.common.lab_runs import current_lab
+from pages.common.widgets import kept
+
+
+def show(market: Market) -> None:
+    lab = current_lab(market)
+    board = lab.leaderboard
+    entries = {entry.name: entry for entry in board if entry.recipe.can_join}
+    if len(entries) < 2:
+        lacking("An ensemble needs two models on the leaderboard.")
+        return
+    suggested = suggested_members([entry.recipe for entry in board])
+    names = kept(
+        st.multiselect,
+        "Models to combine",
+        "lab.members",
+        [name for name, entry in entries.items() if entry.recipe in suggested],
+        options=list(entries),
+        help="A stack can join an average or a blend. The valuer is already a blend.",
+    )
+    members = [entries[name] for name in names]
+    _build(lab, members, board)
+    if len(members) > 1:
+        _correlations(lab, members)
+
+
+def _build(lab: Lab, members: list[Entry], board: list[Entry]) -> None:
+    method = kept(
+        st.radio,
+        "How to combine them",
+        "lab.method",
+        "linear",
+        options=list(METHODS),
+        format_func=lambda key: METHODS[key].label,
+        horizontal=True,
+        help="A blend is a weighted average. In a stack, a further model learns how to combine "
+        "the members from their estimates of sales that they never saw.",
+    )
+    weights = _weights(members) if method == "by_hand" else ()
+    try:
+        recipe = Ensemble(method, tuple(member.recipe for member in members), weights)
+    except InputError as error:
+        lacking(str(error))
+        return
+    if built := next((entry for entry in board if entry.recipe == recipe), None):
+        lead(findings.ensemble_finding(built, board))
+    else:
+        st.button("Build and score", type="primary", on_click=lab.add, args=([recipe],))
+
+
+def _weights(members: list[Entry]) -> tuple[float, ...]:
+    note("Weights count in proportion; they need not add up to 100.")
+    limits = {"min_value": 0, "max_value": 100, "step": 5, "width": 170}
+    with st.container(horizontal=True):
+        return tuple(
+            kept(st.number_input, literal(member.name), f"lab.weight.{member.name}", 20, **limits)
+            for member in members
+        )
+
+
+def _correlations(lab: Lab, members: list[Entry]) -> None:
+    st.subheader("Do they miss on the same homes?")
+    key, prices = findings.identity(members), lab.bench.market.prices
+    correlations = shared(("errors", key), lambda: findings.error_correlations(members, prices))
+    note(findings.correlation_finding(correlations))
+    chart(shared(("errors.chart", key), lambda: correlation_grid(correlations)))

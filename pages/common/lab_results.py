@@ -1,0 +1,105 @@
+"""Using one entry: its plot, its price for the Estimate form's home, and a priced test file."""
+
+import streamlit as st
+from core.data.homes import read_homes
+
+from core.analysis import lab_findings as findings
+from core.analysis.lab_pricing import price_homes, submission
+from core.charts.lab import loss_curves
+from core.charts.predictions import predicted_against_actual
+from core.data.market import Market
+from core.formats import counted, money
+from core.models.lab import Entry, Lab
+from core.models.lab_fitting import Model, losses_of
+from core.reports.tables import CSV_TYPE, csv_bytes
+from pages.common.caching import shared
+from pages.common.display import chart, lacking, literal, note
+from pages.common.home import current_home
+from pages.common.lab_runs import current_lab, result_of
+from pages.common.views import controls
+from pages.common.widgets import kept, widget_key
+
+
+def show(market: Market) -> None:
+    lab = current_lab(market)
+    entries = {entry.name: entry for entry in lab.leaderboard}
+    if not entries:
+        lacking("There is no model on the leaderboard yet.")
+        return
+    with controls():
+        best = next(iter(entries))
+        entry = entries[kept(st.selectbox, "Model", "lab.entry", best, options=list(entries))]
+        st.button("Remove from the leaderboard", on_click=lab.remove, args=(entry,))
+    plot, prices = st.columns([3, 2], gap="large")
+    with plot:
+        _plot(lab, entry)
+    with prices:
+        with_locked = kept(
+            st.toggle,
+            "Learn from the locked fifth too",
+            "lab.with_locked",
+            False,
+            help="For final prices, once you have chosen a model. No score changes.",
+        )
+        model = result_of(lab.fitting(entry.recipe, with_locked))
+        key = (findings.identity([entry]), with_locked)
+        _home(lab, entry, model, key)
+        _test_file(lab, model, key)
+    if (losses := losses_of(model)) is not None:
+        with plot:
+            chart(shared(("losses", key), lambda: loss_curves(losses)))
+            note("The network is kept as it stood when the validation loss was lowest.")
+
+
+def _plot(lab: Lab, entry: Entry) -> None:
+    market, estimates = lab.bench.market, entry.score.estimates
+    figure = shared(
+        ("entry.plot", findings.identity([entry])),
+        lambda: predicted_against_actual(
+            estimates, market.prices, market.currency, lab.market.names(market.sales).tolist()
+        ),
+    )
+    chart(figure)
+    note("Each sale is priced by a fit that never saw it.")
+
+
+def _home(lab: Lab, entry: Entry, model: Model, key: tuple[object, ...]) -> None:
+    market, home = lab.market, current_home(lab.market)
+    price = shared(
+        ("entry.home", key, home), lambda: price_homes(model, market, market.frame([home]))[0]
+    )
+    st.metric(
+        "The home on the Estimate form",
+        literal(money(price, market.currency)),
+        help="This model's price. The Estimate page itself always uses the valuer.",
+        border=True,
+    )
+    if weights := findings.weights_note(entry.recipe, model):
+        note(weights)
+
+
+def _test_file(lab: Lab, model: Model, key: tuple[object, ...]) -> None:
+    upload = st.file_uploader(
+        "Price a test file",
+        key=widget_key("lab.test_file"),
+        help="Homes with the same columns as the sales. You get Kaggle's Id,SalePrice form.",
+    )
+    if upload is None:
+        return
+    table = shared(
+        ("entry.file", key, upload.file_id),
+        lambda: submission(
+            model, lab.market, read_homes((upload.name, upload.getvalue()), lab.market)
+        ),
+        working="Pricing the file…",
+    )
+    priced = int(table["SalePrice"].count())
+    note(f"Priced {priced:,} of {counted(len(table), 'home')}.")
+    st.download_button(
+        "Download submission.csv",
+        lambda: csv_bytes(table),
+        "submission.csv",
+        CSV_TYPE,
+        type="primary",
+    )
+    st.dataframe(table.head(5), hide_index=True)

@@ -1,0 +1,42 @@
+"""Searching a model's settings within a time budget."""
+
+import streamlit as st
+
+from core.analysis.lab_findings import tuning_finding, tuning_note
+from core.charts.lab import tuning_history
+from core.data.market import Market
+from core.models.lab_tuning import SEARCHES
+from core.models.lab_zoo import ALGORITHMS
+from pages.common.caching import shared
+from pages.common.display import chart, lead, note
+from pages.common.lab_preparation import chosen_preparation, model_picker
+from pages.common.lab_runs import current_lab
+from pages.common.views import controls
+from pages.common.widgets import kept
+
+
+def show(market: Market) -> None:
+    lab = current_lab(market)
+    with controls():
+        tunable = [key for key, algorithm in ALGORITHMS.items() if algorithm.settings]
+        key = model_picker("Model to tune", "lab.tuned", "lightgbm", tunable)
+        search = kept(
+            st.selectbox,
+            "Search",
+            "lab.search",
+            "bayesian",
+            options=list(SEARCHES),
+            format_func=SEARCHES.get,
+            help="A grid tries evenly spread settings. A Bayesian search (Optuna) looks harder "
+            "where it has done well.",
+        )
+        limits = {"min_value": 1, "max_value": 3600, "step": 10}
+        seconds = kept(st.number_input, "Time budget (seconds)", "lab.budget", 30, **limits)
+        recipe = lab.single(key, chosen_preparation(lab))
+        st.button("Tune", type="primary", on_click=lab.tune, args=(recipe, search, seconds))
+    searched = "; ".join(setting.label for setting in ALGORITHMS[key].settings)
+    note(f"Searches: {searched}. It uses your choices under Preparation.")
+    if attempts := lab.notes.attempts:
+        lead(tuning_finding(attempts))
+        chart(shared(("tuning", attempts), lambda: tuning_history(attempts)))
+        note(tuning_note(attempts))

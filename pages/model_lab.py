@@ -1,0 +1,25 @@
+"""Which model, features and blend work best?"""
+
+import streamlit as st
+
+from core.analysis.lab_findings import verdict
+from pages.common import lab_board, lab_ensembles, lab_preparation, lab_results, lab_tuning
+from pages.common.display import lead
+from pages.common.lab_runs import current_lab, follow_runs
+from pages.common.state import current_market
+from pages.common.views import show_views
+
+VIEWS = {
+    "Leaderboard": lab_board.show,
+    "Preparation": lab_preparation.show,
+    "Ensembles": lab_ensembles.show,
+    "Tuning": lab_tuning.show,
+    "Use a result": lab_results.show,
+}
+
+st.title("Model lab")
+market = current_market()
+lab = current_lab(market)
+lead(verdict(lab.leaderboard))
+follow_runs(lab)
+show_views("lab.view", market, VIEWS)
