@@ -1,7 +1,7 @@
 """The adjustments of an appraiser's grid, each with the statistics behind it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,13 +11,23 @@ from scipy.special import ndtri
 from ..data.columns import YEAR_ROLES, Column, Role
 from ..data.market import Market
 from ..formats import UNKNOWN, day
-from .form import fact_text
+from .form import fact_text, means_absent
 from .grid_rates import LEVEL, Effect, Rate
 
 if TYPE_CHECKING:
     from ..models.index import MarketIndex
 
 CONCESSIONS, TIME, REST = "concessions", "time", "rest"
+_NO_RATE = "The sales don't support a rate of its own, so it counts with the other differences"
+_MORE_IS_BETTER = {
+    Role.LIVING_AREA,
+    Role.LOT_AREA,
+    Role.AREA,
+    Role.GRADE,
+    Role.BEDROOMS,
+    Role.BATHS,
+    Role.HALF_BATHS,
+}
 _STEPS = dict.fromkeys(YEAR_ROLES, "per year later") | {
     Role.GRADE: "per grade",
     Role.BEDROOMS: "per bedroom",
@@ -84,11 +94,11 @@ def time_line(
         if pd.notna(when) and when != to
     }
     values = tuple(
-        UNKNOWN if pd.isna(when) else f"{'' if when == closed else 'Contract '}{day(when)}"
+        UNKNOWN if pd.isna(when) else f"{'' if when == closed else 'Contract '}{_short_day(when)}"
         for when, closed in zip(dates, sold, strict=True)
     )
     ordered = tuple(support[when] for when in sorted(support, reverse=True))
-    return Line(TIME, "Date", tuple(prices * shares), day(to), values, ordered)
+    return Line(TIME, "Date", tuple(prices * shares), _short_day(to), values, ordered)
 
 
 def fact_key(column: Column) -> str:
@@ -97,50 +107,52 @@ def fact_key(column: Column) -> str:
 
 def fact_line(column: Column, rate: Rate | None, values: pd.Series, worth: float) -> Line:
     """`values` has the home's first. Rates are put in money at the home's `worth`."""
-    amounts, support, remark = np.zeros(len(values) - 1), list[Support](), ""
-    if pd.isna(values.iloc[0]):
-        remark = "Not known for this home"
-    elif rate is None or np.isnan(rate.term.number(values)[0]):
-        remark = "Too few sales for a rate"
-    elif rate.is_backward:
-        remark = "More has not sold for more here, other things being equal"
-    elif rate.term.levels:
-        amounts, support = _by_level(rate, values, worth)
-    else:
-        amounts, support = _by_slope(rate, values, worth)
     home_value, *others = (fact_text(column, value) for value in values)
-    key = fact_key(column)
-    return Line(
-        key, column.label, tuple(amounts), home_value, tuple(others), tuple(support), remark
-    )
+    line = Line(fact_key(column), column.label, (0.0,) * len(others), home_value, tuple(others))
+    if pd.isna(values.iloc[0]):
+        return replace(line, remark="Not known for this home")
+    if values.nunique() == 1:
+        return line
+    if rate is None:
+        return replace(line, remark=_NO_RATE)
+    return (_by_level if rate.term.levels else _by_slope)(line, rate, values, worth)
 
 
-def _by_level(rate: Rate, values: pd.Series, worth: float) -> tuple[np.ndarray, list[Support]]:
-    own, *others = values
-    support = {
-        other: _in_money(
-            f"for {own} rather than {other}",
-            rate.between(own, other),
-            lambda size: -worth * np.expm1(-size),
-        )
-        for other in others
-        if other != own and other in rate.term.levels
-    }
-    amounts = [support[other].rate if other in support else 0.0 for other in others]
-    return np.array(amounts), list(support.values())
+def _by_level(line: Line, rate: Rate, values: pd.Series, worth: float) -> Line:
+    column, (own, *others), support = rate.term.column, values, {}
+    for other in others:
+        effect = rate.between(own, other)
+        # Having a pool or a garage is never counted against a home.
+        has_more = means_absent(column, other) - means_absent(column, own)
+        if effect and effect.size * has_more >= 0:
+            basis = f"for {own} rather than {other}"
+            support[other] = _in_money(basis, effect, lambda size: -worth * np.expm1(-size))
+    amounts = tuple(support[other].rate if other in support else 0.0 for other in others)
+    remark = "" if support else _NO_RATE
+    return replace(line, amounts=amounts, support=tuple(support.values()), remark=remark)
 
 
-def _by_slope(rate: Rate, values: pd.Series, worth: float) -> tuple[np.ndarray, list[Support]]:
-    column, numbers = rate.term.column, rate.term.number(values)
-    step, basis = 1.0, _STEPS.get(column.role, f"per {column.unit or 'unit'}")
+def _by_slope(line: Line, rate: Rate, values: pd.Series, worth: float) -> Line:
+    column, numbers, effect = rate.term.column, rate.term.number(values), rate.slope()
+    if effect is None or np.isnan(numbers[0]):
+        return replace(line, remark=_NO_RATE)
+    if effect.size < 0 and (column.role in _MORE_IS_BETTER or column.part_of):
+        return replace(line, remark="More has not sold for more here, other things being equal")
+    step = 1.0
+    basis = _STEPS.get(column.role, f"per {column.unit}" if column.unit else "for one more")
     if column.role is Role.LIVING_AREA:
         # The trade quotes size by the unit, and price follows size nearly in a straight line.
         numbers = np.exp(numbers)
-        step = 1 / numbers[0]
+        step, basis = 1 / numbers[0], f"per {column.unit or 'unit of area'}"
     elif rate.term.logged:
         numbers, step, basis = numbers / np.log(2), np.log(2), "per doubling"
-    support = _in_money(basis, rate.slope, lambda size: worth * step * size)
-    return np.nan_to_num(numbers[0] - numbers[1:]) * support.rate, [support]
+    support = _in_money(basis, effect, lambda size: worth * step * size)
+    amounts = np.nan_to_num(numbers[0] - numbers[1:]) * support.rate
+    return replace(line, amounts=tuple(amounts), support=(support,))
+
+
+def _short_day(when: pd.Timestamp) -> str:
+    return f"{when.day} {when:%b %Y}"
 
 
 def _in_money(basis: str, effect: Effect, price: Callable[[float], Any]) -> Support:

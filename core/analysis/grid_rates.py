@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,8 +17,9 @@ MOST_SALES = 20_000
 _SALES_A_FACT = 6
 _SALES_A_LEVEL = 5
 _MOST_LEVELS = 100
+_NEAR_REPEAT = 0.85
+_FIRST = PLACE_ROLES | {Role.PROPERTY_TYPE}
 _SIZES = {Role.LIVING_AREA, Role.LOT_AREA}
-_MORE_IS_BETTER = _SIZES | {Role.AREA, Role.GRADE, Role.BEDROOMS, Role.BATHS, Role.HALF_BATHS}
 
 
 @dataclass(frozen=True)
@@ -57,37 +57,45 @@ class Term:
 
 
 @dataclass(frozen=True, eq=False)
+class Regression:
+    coefficients: np.ndarray
+    # HC3, which allows for prices that scatter unevenly.
+    covariance: np.ndarray
+    # Turns a contrast into the part of it that collinear columns leave undetermined.
+    undetermined: np.ndarray
+    freedom: int
+
+    def effect(self, columns: slice, contrast: np.ndarray, sales: int) -> Effect | None:
+        """None where other facts spell this one out, so that any rate would fit as well."""
+        if np.abs(self.undetermined[:, columns] @ contrast).max() > 1e-6:
+            return None
+        size = float(contrast @ self.coefficients[columns])
+        error = np.sqrt(max(contrast @ self.covariance[columns, columns] @ contrast, 0))
+        margin = float(error * stdtrit(self.freedom, (1 + LEVEL) / 2))
+        return Effect(size, size - margin, size + margin, sales)
+
+
+@dataclass(frozen=True, eq=False)
 class Rate:
-    """One fact's coefficients, with the other main facts held the same."""
+    """One fact's part of the regression, in which the other main facts are held the same."""
 
     term: Term
-    coefficients: np.ndarray
-    covariance: np.ndarray
+    regression: Regression
+    columns: slice
     # The sales of each level; for a number, the sales in which it is known.
     counts: np.ndarray
-    critical: float
 
-    @property
-    def slope(self) -> Effect:
+    def slope(self) -> Effect | None:
         """For one more unit of a number, of its logarithm or of a grade."""
-        return self._effect(np.array([1.0, 0.0]))
+        return self.regression.effect(self.columns, np.array([1.0, 0.0]), int(self.counts[0]))
 
-    @property
-    def is_backward(self) -> bool:
-        """Whether more of a good thing, such as bedrooms in the same space, sold for less."""
-        column = self.term.column
-        is_good = column.role in _MORE_IS_BETTER or (column.is_numeric and bool(column.part_of))
-        return is_good and not self.term.levels and self.slope.size < 0
-
-    def between(self, level: Any, other: Any) -> Effect:
+    def between(self, level: str, other: str) -> Effect | None:
         """For one level of a category over another."""
         levels = np.array(self.term.levels, dtype=object)
-        return self._effect((levels == level) * 1.0 - (levels == other))
-
-    def _effect(self, contrast: np.ndarray) -> Effect:
-        size = float(contrast @ self.coefficients)
-        margin = self.critical * float(np.sqrt(max(contrast @ self.covariance @ contrast, 0)))
-        return Effect(size, size - margin, size + margin, int(np.abs(contrast) @ self.counts))
+        contrast = (levels == level) * 1.0 - (levels == other)
+        if np.abs(contrast).sum() < 2:
+            return None
+        return self.regression.effect(self.columns, contrast, int(np.abs(contrast) @ self.counts))
 
 
 @dataclass(frozen=True)
@@ -108,21 +116,31 @@ def fit_rates(market: Market, log_levels: np.ndarray) -> Rates:
     is_placed = any(term.column.role in PLACE_ROLES for term in terms)
     controls = np.ones((len(sample), 1)) if is_placed else _map_cells(sample)
     target = (np.log(market.prices) - log_levels)[rows]
-    coefficients, covariance, freedom = _least_squares(np.hstack([*blocks, controls]), target)
-    critical = float(stdtrit(freedom, (1 + LEVEL) / 2))
+    regression = _least_squares(np.hstack([*blocks, controls]), target)
     rates, start = {}, 0
     for term, block in zip(terms, blocks, strict=True):
         own = slice(start, start := start + block.shape[1])
-        counts = block.sum(axis=0) if term.levels else len(block) - block[:, [1, 1]].sum(axis=0)
-        rate = Rate(term, coefficients[own], covariance[own, own], counts, critical)
-        rates[term.column.name] = rate
-    return Rates(columns, rates)
+        counts = block.sum(axis=0) if term.levels else len(block) - block[:, 1:].sum(axis=0)
+        rates[term.column.name] = Rate(term, regression, own, counts)
+    return Rates(tuple(sorted(columns, key=lambda column: column.role not in _FIRST)), rates)
 
 
 def _terms(columns: Sequence[Column], sales: pd.DataFrame) -> list[Term]:
-    terms = [_term(column, sales[column.name].dropna()) for column in columns]
-    usable = [term for term in terms if _varies(term.number(sales[term.column.name]))]
-    return usable[: len(sales) // _SALES_A_FACT]
+    """A number that nearly repeats an earlier one would only blur that one's rate."""
+    terms: list[Term] = []
+    numbers = pd.DataFrame(index=range(len(sales)))
+    for column in columns:
+        term = _term(column, sales[column.name].dropna())
+        values = pd.Series(term.number(sales[column.name]))
+        if not _varies(values):
+            continue
+        if not term.levels:
+            numbers[column.name] = values
+            if (numbers.corr()[column.name].abs() > _NEAR_REPEAT).sum() > 1:
+                del numbers[column.name]
+                continue
+        terms.append(term)
+    return terms[: len(sales) // _SALES_A_FACT]
 
 
 def _term(column: Column, known: pd.Series) -> Term:
@@ -135,10 +153,9 @@ def _term(column: Column, known: pd.Series) -> Term:
     return Term(column, levels=tuple(counts.index[counts >= _SALES_A_LEVEL]) or ("",))
 
 
-def _varies(numbers: np.ndarray) -> bool:
+def _varies(numbers: pd.Series) -> bool:
     """Whether a few sales differ from the commonest value: one or two would fit exactly."""
-    counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)[1]
-    return counts.sum() - counts.max(initial=0) >= _SALES_A_LEVEL
+    return numbers.value_counts().iloc[1:].sum() >= _SALES_A_LEVEL
 
 
 def _map_cells(market: Market) -> np.ndarray:
@@ -151,14 +168,19 @@ def _map_cells(market: Market) -> np.ndarray:
     return cells[:, None] == np.unique(cells)
 
 
-def _least_squares(matrix: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
-    """Coefficients, their HC3 covariance, which allows uneven scatter, and degrees of freedom."""
+def _least_squares(matrix: np.ndarray, target: np.ndarray) -> Regression:
     scales = np.maximum(np.linalg.norm(matrix, axis=0), 1e-12)
     scaled = matrix / scales
-    inverse = np.linalg.pinv(scaled.T @ scaled, rcond=1e-10, hermitian=True)
+    gram = scaled.T @ scaled
+    inverse = np.linalg.pinv(gram, rcond=1e-8, hermitian=True)
     pulls = scaled @ inverse
     leverages = np.einsum("ij,ij->i", pulls, scaled)
     pulls /= scales
     coefficients = target @ pulls
-    pulls *= ((target - matrix @ coefficients) / np.maximum(1 - leverages, 1e-3))[:, None]
-    return coefficients, pulls.T @ pulls, max(len(target) - round(leverages.sum()), 1)
+    residuals = target - matrix @ coefficients
+    # A sale that the fit passes through shows no error of its own, so it is given the usual one.
+    pulls *= np.where(
+        leverages > 0.99, residuals.std(), residuals / np.maximum(1 - leverages, 0.01)
+    )[:, None]
+    freedom = max(len(target) - round(leverages.sum()), 1)
+    return Regression(coefficients, pulls.T @ pulls, np.eye(len(gram)) - inverse @ gram, freedom)

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import ascii_uppercase
 
 from ..formats import UNKNOWN, counted, money, percent
-from .grid import Grid
+from .grid import Comparable, Grid
 from .grid_lines import Line, Support
 from .grid_rates import LEVEL
 
+LETTERS = ascii_uppercase
+NO_MAP = "These sales have no coordinates, so there is no map."
 SUPPORT_HEADERS = ("Adjustment", "Rate", f"{percent(LEVEL)} interval", "Sales")
-# The limit that lenders' reviewers long applied, and a fair sign of a poor match.
-HEAVY_GROSS = 0.25
+HEAVY_GROSS = 0.3
 _ALL_DIGITS = 12
 _AGREEING = 0.005
 
@@ -36,12 +38,18 @@ class Row:
 
 
 def exact(amount: float, currency: str, *, signed: bool = False) -> str:
-    """Money with no rounding, for figures that must add up."""
-    return money(amount, currency, digits=_ALL_DIGITS, signed=signed)
+    """Money with no rounding, for figures that must add up: `$57.90`."""
+    text = money(amount, currency, digits=_ALL_DIGITS, signed=signed)
+    return f"{text}0" if text[-2:-1] == "." and text[:-2][-1:].isdigit() else text
 
 
-def numbered(grid: Grid) -> list[str]:
-    return [f"{at}. {comparable.name}" for at, comparable in enumerate(grid.comparables, 1)]
+def lettered(grid: Grid) -> list[str]:
+    """Letters, as a number would run into the house number."""
+    return [f"{LETTERS[at]} · {sale.name}" for at, sale in enumerate(grid.comparables)]
+
+
+def sale_line(sale: Comparable, currency: str) -> str:
+    return " · ".join(filter(None, [exact(sale.price, currency), sale.way]))
 
 
 def grid_rows(grid: Grid) -> list[Row]:

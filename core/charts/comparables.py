@@ -4,26 +4,27 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..analysis.grid import Grid
-from ..analysis.grid_text import exact
+from ..analysis.grid_text import LETTERS, lettered, sale_line
 from .maps import base_map, map_points
 from .theme import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, plain
 
-# Numbers on a map would need a font from the network, so colours tie it to the grid's columns.
+# Letters on a map would need a font from the network, so colours tie it to the grid's columns.
 COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, GREY, "#B8B000", "#6A4C93")
 
 
 def comparables_map(grid: Grid, *, tiles: bool = False) -> go.Figure:
     traces = [
         map_points(
-            np.array(comparable.point),
-            name=f"{at + 1}",
-            marker={"size": 15, "color": COLOURS[at]},
+            np.array(sale.point),
+            name=letter,
+            marker={"size": 15, "color": colour},
             hoverinfo="text",
-            hovertext=f"{at + 1}. {plain(comparable.name)}<br>"
-            + plain(f"Sold for {exact(comparable.price, grid.currency)} {comparable.way}"),
+            hovertext=f"{plain(name)}<br>{plain(sale_line(sale, grid.currency))}",
         )
-        for at, comparable in enumerate(grid.comparables)
-        if np.isfinite(comparable.point).all()
+        for letter, colour, name, sale in zip(
+            LETTERS, COLOURS, lettered(grid), grid.comparables, strict=False
+        )
+        if np.isfinite(sale.point).all()
     ]
     if np.isfinite(grid.point).all():
         marker = {"size": 24, "color": RED}

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ..models.valuer import Estimate, Valuer
 
 PDF_TYPE = "application/pdf"
+_UNLISTED = COORDINATE_ROLES | {Role.SALE_TERMS}
 _MOST_FACTS = 16
 _REASONS = 7
 _BACKDROP_SALES = 1500
@@ -139,7 +140,7 @@ def _facts(
     known = [
         column
         for column in valuer.market.features
-        if facts.get(column.name) is not None and column.role not in COORDINATE_ROLES
+        if facts.get(column.name) is not None and column.role not in _UNLISTED
     ]
     known.sort(key=lambda c: (main.get(fact_key(c), len(main)), -valuer.importance[c.name]))
     return tuple(

@@ -10,6 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
 from ..analysis.comparables import KM_A_MILE, offsets_km
+from ..analysis.grid_text import LETTERS
 from ..formats import money, number
 from . import typesetting as ts
 from .client import Report
@@ -50,7 +51,8 @@ def waterfall(reasons: "Reasons", currency: str, width: float) -> Flowable:
     """From the typical home's price, one fact a row, to this home's."""
     running = reasons.typical + np.cumsum([0, *(step.amount for step in reasons.steps)])
     span = np.ptp(running) or reasons.typical / 10
-    room = width * 0.42
+    figures = max(ts.width_of(money(price, currency), 9) for price in running) + 24
+    room = width * 0.57 - figures
     places = np.interp(running, [running.min() - span / 4, running.max()], [0, room])
 
     def row(label: str, value: str, figure: str, *ends: float, colour: Color) -> list[Flowable]:
@@ -71,7 +73,7 @@ def waterfall(reasons: "Reasons", currency: str, width: float) -> Flowable:
     rows.append(row("This home", "", total, 0, places[-1], colour=ts.ACCENT))
     return ts.table(
         rows,
-        [width * 0.24, width * 0.19, room, width * 0.15],
+        [width * 0.24, width * 0.19, room, figures],
         ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
         ("RIGHTPADDING", (-1, 0), (-1, -1), 0),
         ("LINEBELOW", (0, 0), (-1, -2), 0.3, ts.RULE),
@@ -108,20 +110,20 @@ def _markers(canvas: Canvas, home: np.ndarray, sales: Sequence[np.ndarray]) -> N
     """A marker that would cover another steps aside, and a line leads back to its sale."""
     turns = np.arange(60)
     steps = (4 * np.sqrt(turns) * 1.6 * [np.cos(2.4 * turns), np.sin(2.4 * turns)]).T
-    taken, numbers = [home], {}
-    for at, point in enumerate(sales, 1):
+    taken, spots = [home], {}
+    for letter, point in zip(LETTERS, sales, strict=False):
         if np.isfinite(point).all():
             gaps = np.linalg.norm(point + steps[:, None] - np.array(taken), axis=2)
-            numbers[at] = point + steps[np.argmin((gaps < 2.4 * _MARKER).any(axis=1))]
-            taken.append(numbers[at])
-            _stroke(canvas, np.array([point, numbers[at]]), ts.ACCENT, 0.6)
+            spots[letter] = point + steps[np.argmin((gaps < 2.4 * _MARKER).any(axis=1))]
+            taken.append(spots[letter])
+            _stroke(canvas, np.array([point, spots[letter]]), ts.ACCENT, 0.6)
             _dot(canvas, *point, 1.5, ts.ACCENT)
     if np.isfinite(home).all():
         _dot(canvas, *home, _MARKER + 1, ts.DOWN)
         _dot(canvas, *home, 3, ts.WHITE)
-    for at, (x, y) in numbers.items():
+    for letter, (x, y) in spots.items():
         _dot(canvas, x, y, _MARKER, ts.ACCENT)
-        ts.put(canvas, ts.text(str(at), 8, colour=ts.WHITE, bold=True, align=ts.CENTRE), x, y + 0.3)
+        ts.put(canvas, ts.text(letter, 8, colour=ts.WHITE, bold=True, align=ts.CENTRE), x, y + 0.3)
 
 
 def _scale_bar(canvas: Canvas, per_km: float, longest: float, in_miles: bool) -> None:

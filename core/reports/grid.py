@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ..analysis.grid import Grid
-from ..analysis.grid_text import SUPPORT_HEADERS, Row, grid_rows, numbered, support_rows
+from ..analysis.grid_text import LETTERS, SUPPORT_HEADERS, Row, grid_rows, lettered, support_rows
 from .tables import excel_bytes
 
 
@@ -22,8 +22,8 @@ def grid_workbook(grids: Sequence[tuple[str, Grid]]) -> bytes:
 
 def _grid_sheet(title: str, grid: Grid) -> pd.DataFrame:
     headers = ["Line", title]
-    for at, name in enumerate(numbered(grid), 1):
-        headers += [name, f"Amount {at}"]
+    for letter, name in zip(LETTERS, lettered(grid), strict=False):
+        headers += [name, f"Amount {letter}"]
     rows = [
         *map(_cells, grid_rows(grid)),
         ["Value by comparables", grid.value],

@@ -11,7 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, KeepInFrame, Spacer
 
 from ..analysis.estimate_words import range_sentence
-from ..analysis.grid_text import exact, numbered
+from ..analysis.grid_text import NO_MAP, exact, lettered, sale_line
 from ..formats import counted, day, money, percent
 from . import drawings
 from . import typesetting as ts
@@ -23,15 +23,19 @@ NOT_AN_APPRAISAL = (
     "has checked for this report. It can't see what the records leave out, such as upkeep or "
     "charm. Don't use it for a loan, a tax appeal or a court: those need a licensed appraiser."
 )
+_NO_TREND = "These sales have no run of dates, so there is no market trend."
 _WIDTH, _HEIGHT = A4
 _MARGIN = 44
 _ROOM = _WIDTH - 2 * _MARGIN
+_TALLEST = _HEIGHT - 134
+# Scaling a page down by this much is better than a third page that is mostly blank.
+_SQUEEZE = 1.1
 _LOGO = (150, 36)
 _FACTS_A_ROW = 4
 
 
 def report_pdf(reports: Iterable[Report], broker: Broker) -> bytes:
-    """Three pages for each home. Whatever would overrun a page is scaled down to fit."""
+    """Two or three pages a home. Whatever would overrun a page is scaled down to fit."""
     file = io.BytesIO()
     canvas = Canvas(file, pagesize=A4, initialFontName=ts.REGULAR, lang="en-GB")
     canvas.setTitle("Pricing report")
@@ -40,16 +44,30 @@ def report_pdf(reports: Iterable[Report], broker: Broker) -> bytes:
     for at, report in enumerate(reports):
         canvas.bookmarkPage(str(at))
         canvas.addOutlineEntry(report.title, str(at))
-        grid = [*comparables_page(report.grid, _ROOM), *support_section(report.grid, _ROOM)]
-        pages = [_price_page(report), grid, _market_page(report)]
+        pages = _pages(report)
         for number, story in enumerate(pages, 1):
             _letterhead(canvas, broker)
             _footer(canvas, report.title, f"Page {number} of {len(pages)}")
-            frame = Frame(_MARGIN, 50, _ROOM, _HEIGHT - 134, 0, 0, 0, 0)
+            frame = Frame(_MARGIN, 50, _ROOM, _TALLEST, 0, 0, 0, 0)
             frame.addFromList([KeepInFrame(0, 0, story, mode="shrink", fakeWidth=False)], canvas)
             canvas.showPage()
     canvas.save()
     return file.getvalue()
+
+
+def _pages(report: Report) -> list[list[Flowable]]:
+    grid = [*comparables_page(report.grid, _ROOM), *support_section(report.grid, _ROOM)]
+    method = [*_accuracy(report), ts.heading("This is not an appraisal"), ts.text(NOT_AN_APPRAISAL)]
+    market = [*_location(report), *_trend(report)]
+    if lacks := [NO_MAP] * (not report.grid.is_mapped) + [_NO_TREND] * (report.trend is None):
+        market.append(ts.small(" ".join(lacks)))
+    rest = [*grid, *market, *method]
+    height = sum(
+        part.wrap(_ROOM, _HEIGHT)[1] + part.getSpaceBefore() + part.getSpaceAfter() for part in rest
+    )
+    if height < _TALLEST * _SQUEEZE:
+        return [_price_page(report), rest]
+    return [_price_page(report), grid, [*market, *method]]
 
 
 def _letterhead(canvas: Canvas, broker: Broker) -> None:
@@ -142,39 +160,29 @@ def _facts(report: Report) -> Flowable:
     return ts.table(rows, [_ROOM / _FACTS_A_ROW] * _FACTS_A_ROW, rule, pad=4)
 
 
-def _market_page(report: Report) -> list[Flowable]:
-    return [
-        ts.heading("Where the sales are"),
-        _location(report),
-        ts.heading("The market"),
-        *_trend(report),
-        ts.heading("How accurate the method is"),
-        *_accuracy(report),
-        ts.heading("This is not an appraisal"),
-        ts.text(NOT_AN_APPRAISAL),
-    ]
-
-
-def _location(report: Report) -> Flowable:
+def _location(report: Report) -> list[Flowable]:
     grid = report.grid
     if not grid.is_mapped:
-        return ts.text("These sales have no coordinates, so there is no map.")
+        return []
     is_placed = np.isfinite(grid.point).all()
     home = "The orange ring is this home." if is_placed else "This home's exact place is not given."
     key = []
-    for name, sale in zip(numbered(grid), grid.comparables, strict=True):
-        details = " · ".join(filter(None, [exact(sale.price, grid.currency), sale.way]))
+    for name, sale in zip(lettered(grid), grid.comparables, strict=True):
         key.append(ts.text(name, 8.5, bold=True, longest=56))
-        key.append(ts.text(details, 8, colour=ts.MUTED, spaceAfter=5))
+        key.append(ts.text(sale_line(sale, grid.currency), 8, colour=ts.MUTED, spaceAfter=5))
     key.append(ts.small(f"{home} Grey dots are other sales."))
-    plot = drawings.location_plot(report, _ROOM * 0.68, 220)
-    return ts.table([[plot, key]], [_ROOM * 0.71, _ROOM * 0.29])
+    plot = drawings.location_plot(report, _ROOM * 0.68, 245)
+    return [
+        ts.heading("Where the sales are"),
+        ts.table([[plot, key]], [_ROOM * 0.71, _ROOM * 0.29]),
+    ]
 
 
 def _trend(report: Report) -> list[Flowable]:
     if report.trend is None:
-        return [ts.text("These sales have no run of dates, so there is no trend to show.")]
+        return []
     return [
+        ts.heading("The market"),
         ts.text(trend_sentence(report.trend), spaceAfter=6),
         drawings.trend_chart(report.trend, _ROOM, 125),
         ts.small("Price index, 100 at the last sale. The band is its 90% margin of error."),
@@ -189,6 +197,7 @@ def _accuracy(report: Report) -> list[Flowable]:
         _figure("Within 20% of the price", percent(accuracy.within_20), 17),
     ]
     return [
+        ts.heading("How accurate the method is"),
         ts.text(
             f"The estimate comes from a statistical model of {report.basis}. To test it, "
             f"{counted(accuracy.sales, 'sale')} were each priced without sight of that sale. A "

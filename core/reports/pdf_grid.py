@@ -9,13 +9,13 @@ from ..analysis.grid_text import (
     cautions,
     grid_rows,
     key_to,
-    numbered,
+    lettered,
     support_rows,
     verdict,
 )
 from . import typesetting as ts
 
-_SIZE = 7.5
+_SIZE = 8
 _LONGEST_CELL = 40
 
 
@@ -33,7 +33,7 @@ def _grid_table(grid: Grid, width: float) -> Flowable:
     rows = grid_rows(grid)
     header = [
         ts.text(name, _SIZE, colour=ts.WHITE, bold=True, align=ts.RIGHT, longest=60)
-        for name in ["", "This home", *numbered(grid)]
+        for name in ["", "This home", *lettered(grid)]
     ]
     # Too wide a table is scaled down with its page, which beats breaking a figure in two.
     figures = (figure for row in rows for _, figure in row.cells())
@@ -92,7 +92,7 @@ def support_section(grid: Grid, width: float) -> list[Flowable]:
         ts.heading("What supports each adjustment"),
         ts.table(
             cells,
-            [width * share for share in (0.2, 0.46, 0.26, 0.08)],
+            [width * share for share in (0.2, 0.42, 0.3, 0.08)],
             ("LINEBELOW", (0, 0), (-1, -1), 0.3, ts.RULE),
             *(("SPAN", (1, at), (-1, at)) for at, row in enumerate(rows) if len(row) == 2),
             pad=1.6,

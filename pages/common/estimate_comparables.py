@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from core.analysis.grid_text import cautions, exact, key_to, verdict
+from core.analysis.grid_text import NO_MAP, cautions, exact, key_to, verdict
 from core.charts.comparables import comparables_map
 from core.data.market import Facts
 from core.formats import money
@@ -60,7 +60,7 @@ def _values(grid: "Grid") -> None:
 
 def _map(grid: "Grid") -> None:
     if not grid.is_mapped:
-        note("These sales have no coordinates, so there is no map.")
+        note(NO_MAP)
         return
     slot, tiles = st.empty(), street_tiles()
     with slot:

@@ -9,7 +9,7 @@ from core.analysis.form import identity_columns
 from core.analysis.grid import Grid
 from core.analysis.grid_edits import LONGEST_LABEL, MOST_COMPARABLES, GridEdits
 from core.analysis.grid_lines import Line
-from core.analysis.grid_text import exact, numbered
+from core.analysis.grid_text import lettered, sale_line
 from core.data.market import Facts
 from pages.common.display import literal
 from pages.common.grid_state import current_edits, store_edits
@@ -31,10 +31,11 @@ def recheck_notice(home: Facts) -> None:
 
 
 def chosen_sales(grid: Grid) -> None:
-    for at, (name, sale) in enumerate(zip(numbered(grid), grid.comparables, strict=True), 1):
+    for at, (name, sale) in enumerate(zip(lettered(grid), grid.comparables, strict=True), 1):
         row = st.container(horizontal=True, vertical_alignment="bottom", key=f"comparable-{at}")
-        details = " · ".join(filter(None, [exact(sale.price, grid.currency), sale.way]))
-        row.markdown(f"**{literal(name)}**  \n{literal(details)}", width="stretch")
+        row.markdown(
+            f"**{literal(name)}**  \n{literal(sale_line(sale, grid.currency))}", width="stretch"
+        )
         key = widget_key(f"grid.weight.{sale.id}")
         st.session_state[key] = float(sale.weight)
         row.number_input(
@@ -137,7 +138,7 @@ def _cell(grid: Grid) -> tuple[int, Line | None]:
     key = st.selectbox(
         "Set an adjustment", labels, format_func=labels.get, key=widget_key("grid.line"), width=220
     )
-    names = dict(zip((sale.id for sale in grid.comparables), numbered(grid), strict=True))
+    names = dict(zip((sale.id for sale in grid.comparables), lettered(grid), strict=True))
     sale = st.selectbox(
         "For comparable", names, format_func=names.get, key=widget_key("grid.sale"), width=220
     )

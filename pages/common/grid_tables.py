@@ -3,7 +3,7 @@
 from html import escape
 
 from core.analysis.grid import Grid
-from core.analysis.grid_text import SUPPORT_HEADERS, Row, grid_rows, numbered, support_rows
+from core.analysis.grid_text import SUPPORT_HEADERS, Row, grid_rows, lettered, support_rows
 from core.charts.comparables import COLOURS
 
 _STYLE = """<style>
@@ -31,7 +31,7 @@ _STYLE = """<style>
 def grid_html(grid: Grid) -> str:
     names = "".join(
         f'<th scope="col" style="border-bottom: 3px solid {colour}">{escape(name)}</th>'
-        for name, colour in zip(numbered(grid), COLOURS, strict=False)
+        for name, colour in zip(lettered(grid), COLOURS, strict=False)
     )
     header = f'<th></th><th scope="col">This home</th>{names}'
     return _STYLE + _table("", "Comparables grid", header, list(map(_row, grid_rows(grid))))
