@@ -1,19 +1,21 @@
 """A base map that is drawn with no network. Street tiles are an optional layer beneath it."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from .theme import GREY, faded, figure
+from .theme import figure
 
-# Plotly's own styles are fetched from a server, and without one not even the points appear.
-_BLANK = {
-    "version": 8,
-    "sources": {},
-    "layers": [
-        {"id": "land", "type": "background", "paint": {"background-color": faded(GREY, 0.1)}}
-    ],
+# Like street tiles, the land is light in either theme.
+_LAND = {"id": "land", "type": "background", "paint": {"background-color": "#F1F3F5"}}
+_NAMES = {
+    "id": "names",
+    "type": "symbol",
+    "source": "names",
+    "layout": {"text-field": ["get", "name"], "text-size": 12, "text-font": ["Arial Bold"]},
+    "paint": {"text-color": "#1B2733", "text-halo-color": "#FFFFFF", "text-halo-width": 2},
 }
 _STREETS = {
     "below": "traces",
@@ -34,25 +36,48 @@ def map_points(points: np.ndarray, **options: Any) -> go.Scattermap:
 
 
 def base_map(
-    points: np.ndarray, *traces: go.Scattermap, tiles: bool = False, height: int = 520
+    points: np.ndarray,
+    *traces: go.Scattermap,
+    tiles: bool = False,
+    height: int = 520,
+    names: Mapping[str, Sequence[float]] | None = None,
 ) -> go.Figure:
     """A map framed on (latitude, longitude) rows, of which at least one must be known.
 
-    With `tiles`, the browser asks OpenStreetMap for the area viewed.
+    With `tiles`, the browser asks OpenStreetMap for the area viewed. `names` are written over the
+    traces, each at its point; the map reads no markup in them.
     """
     view = _view(points[np.isfinite(points).all(axis=1)], height)
-    return figure(
+    result = figure(
         *traces,
         height=height,
-        map=view | {"style": _BLANK, "layers": [_STREETS] if tiles else []},
+        map=view | {"style": _style(names or {}), "layers": [_STREETS] if tiles else []},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
+    return result.update_traces(below=_NAMES["id"])
+
+
+def _style(names: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+    """Plotly's own styles are fetched from a server, and without one not even the points appear."""
+    features = [
+        {
+            "type": "Feature",
+            "properties": {"name": name},
+            "geometry": {"type": "Point", "coordinates": [longitude, latitude]},
+        }
+        for name, (latitude, longitude) in names.items()
+    ]
+    source = {"type": "geojson", "data": {"type": "FeatureCollection", "features": features}}
+    return {"version": 8, "sources": {"names": source}, "layers": [_LAND, _NAMES]}
 
 
 def _view(points: np.ndarray, height: int) -> dict[str, Any]:
     # Among many points, a few placed in the wrong country must not shrink the rest to a dot.
     strays = len(points) // 100
     low, high = np.sort(points, axis=0)[[strays, -1 - strays]]
+    reach = (high - low) / 4
+    near = points[((low - reach <= points) & (points <= high + reach)).all(axis=1)]
+    low, high = near.min(axis=0), near.max(axis=0)
     latitude, longitude = (low + high) / 2
     tall, wide = np.maximum(high - low, 1e-6) / 360 * _WORLD_PIXELS
     scale = min(height * np.cos(np.radians(latitude)) / tall, _ASSUMED_WIDTH / wide)

@@ -60,6 +60,11 @@ def column_choice(
     return chosen or None
 
 
+def amount_format(typical: float, currency: str = "") -> str:
+    """A table column's number format, with decimals only for small amounts."""
+    return currency.replace("%", "%%") + ("%,.0f" if typical >= 100 else "%,.2f")
+
+
 def controls() -> Any:
     """A row of widgets that wraps on a narrow screen."""
     return st.container(horizontal=True, vertical_alignment="bottom", gap="medium")

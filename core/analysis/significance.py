@@ -1,0 +1,121 @@
+"""Tests of whether categories go with price, and with each other, beyond chance."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from ..data.columns import Column, Role
+from ..data.market import Market
+from ..errors import InputError
+from ..formats import counted
+from .drivers import rank_drivers
+from .grouping import explained_share, first_few, pooled
+
+PRICE_TESTS = ("ANOVA", "Kruskal-Wallis")
+MOST_PAIRED = 60
+_FALSE_DISCOVERIES = 0.05
+_MOST_LEVELS = 50
+_FEWEST_EXPECTED = 5
+
+
+@dataclass(frozen=True)
+class Tested:
+    table: pd.DataFrame
+    finding: str
+
+
+def _categories(market: Market) -> dict[Column, np.ndarray]:
+    """Each category's or grade's codes, −1 for unknown; closest tie to price first."""
+    columns = (driver.column for driver in rank_drivers(market))
+    return {
+        column: pd.factorize(market.sales[column.name])[0]
+        for column in columns
+        if column.is_categorical or column.role is Role.GRADE
+    }
+
+
+def price_tests(market: Market, test: str = "ANOVA") -> Tested:
+    """Whether log price differs between each column's levels, over the sales that have one."""
+    rows = []
+    for column, codes in _categories(market).items():
+        prices, groups = np.log(market.prices[codes >= 0]), codes[codes >= 0]
+        if len(groups) > groups.max() + 1:
+            rows.append((column.label, groups.max() + 1, *_one_way(groups, prices, test)))
+    if not rows:
+        raise InputError("This market has no category or grade with enough sales to test.")
+    table = _corrected(pd.DataFrame(rows, columns=["Column", "Levels", "Statistic", "p"]))
+    idle = table["Column"][~table["Beyond chance"]].tolist()
+    finding = (
+        f"Prices differ by more than chance for {len(table) - len(idle)} of "
+        f"{counted(len(table), 'category column')}"
+    )
+    finding += f"; there is no sign of an effect for {first_few(idle, 8)}." if idle else "."
+    return Tested(table.sort_values("p", kind="stable"), finding)
+
+
+def _one_way(groups: np.ndarray, prices: np.ndarray, test: str) -> tuple[float, float]:
+    between = groups.max()
+    within = len(groups) - between - 1
+    if test == "ANOVA":
+        share = explained_share(groups, prices)
+        statistic = share / max(1 - share, 1e-12) * within / between
+        return statistic, stats.f.sf(statistic, between, within)
+    statistic = (len(groups) - 1) * explained_share(groups, stats.rankdata(prices))
+    return statistic, stats.chi2.sf(statistic, between)
+
+
+def pair_tests(market: Market) -> Tested:
+    """Chi-squared and Cramér's V for each pair of categories, with rare levels pooled."""
+    categories = {
+        column.label: np.where(codes < 0, -1, pooled(codes + 1, _FEWEST_EXPECTED, _MOST_LEVELS))
+        for column, codes in list(_categories(market).items())[:MOST_PAIRED]
+    }
+    rows = [
+        (first, second, *_chi_squared(counts))
+        for first, second in combinations(categories, 2)
+        if min((counts := _crosstab(categories[first], categories[second])).shape) > 1
+    ]
+    if not rows:
+        raise InputError("This market has no two categories with enough sales to compare.")
+    headers = ["Column", "And", "Cramér's V", "Chi-squared", "Freedom", "Thin"]
+    table = pd.DataFrame(rows, columns=headers)
+    table["p"] = stats.chi2.sf(table["Chi-squared"], table.pop("Freedom"))
+    table = _corrected(table).sort_values("Cramér's V", ascending=False, kind="stable")
+    linked = table[table["Beyond chance"]]
+    if linked.empty:
+        return Tested(table, "No two categories go together by more than chance.")
+    first, second, strength = linked.iloc[0, :3]
+    return Tested(
+        table,
+        f"Of {counted(len(table), 'pair')} of categories, chance can't explain the link in "
+        f"{len(linked):,}; the closest is {first} with {second} ({strength:.2f} out of 1).",
+    )
+
+
+def _crosstab(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    # The first row and column count the unknowns, and are dropped.
+    side = _MOST_LEVELS + 2
+    counts = np.bincount((first + 1) * side + second + 1, minlength=side**2)
+    counts = counts.reshape(side, side)[1:, 1:]
+    return counts[counts.any(axis=1)][:, counts.any(axis=0)]
+
+
+def _chi_squared(counts: np.ndarray) -> tuple[float, float, int, bool]:
+    total = counts.sum()
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / total
+    statistic = np.sum((counts - expected) ** 2 / expected)
+    fewer, more = sorted(side - 1 for side in counts.shape)
+    # Cochran's rule for when the p-value is only rough.
+    thin = np.mean(expected < _FEWEST_EXPECTED) > 0.2
+    return np.sqrt(statistic / total / fewer), statistic, fewer * more, thin
+
+
+def _corrected(table: pd.DataFrame) -> pd.DataFrame:
+    """With Benjamini and Hochberg's correction for running many tests."""
+    corrected = stats.false_discovery_control(table["p"].to_numpy())
+    return table.assign(
+        **{"Corrected p": corrected, "Beyond chance": corrected < _FALSE_DISCOVERIES}
+    )
