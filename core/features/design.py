@@ -34,6 +34,8 @@ class Input:
     # 1 where more must not lower the price, -1 where it must not raise it.
     direction: int = 0
     is_place: bool = False
+    # For what the neighbours say.
+    name: str = ""
 
 
 @dataclass(frozen=True)

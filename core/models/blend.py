@@ -9,7 +9,7 @@ from .boosters import train_lightgbm, train_xgboost
 from .effort import Plan
 from .hardness import Hardness
 from .ridge import signed_ridge
-from .scoring import Scores
+from .scores import Scores
 from .smooth import Smooth
 
 # The members' weights before any evidence, in the order above.

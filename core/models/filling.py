@@ -10,10 +10,9 @@ from ..data.columns import Column, Role
 from ..data.market import Market
 from ..features.design import Design
 from ..features.facts import UNSEEN
-from . import place
 from .patterns import by_pattern
 from .ridge import signed_ridge
-from .scoring import Scores
+from .scores import Scores
 from .similarity import Similarity
 
 DONORS = 40
@@ -34,6 +33,7 @@ class Filler(TransformerMixin, BaseEstimator):
         return self
 
     def fit_transform(self, scores: Scores, y: object = None) -> Scores:
+        self.directions_, self.slopes_ = scores.directions, np.zeros(len(scores.inputs))
         self.means_ = np.nanmean(scores.matrix, axis=0)
         sample = scores.matrix[:: 1 + len(scores.matrix) // _MOST_SALES]
         filled = np.where(np.isnan(sample), self.means_, sample)
@@ -52,7 +52,7 @@ class Filler(TransformerMixin, BaseEstimator):
         self.similarity_ = Similarity(scores)
         numbers = scores.design.numbers
         self.lowest_, self.highest_ = np.nanmin(numbers, axis=0), np.nanmax(numbers, axis=0)
-        self.farthest_ = np.quantile(self.sales_[:, scores.kinds == "nearest"], 0.99, axis=0)
+        self.farthest_ = np.quantile(self.sales_[:, scores.named("nearest")], 0.99, axis=0)
         return scores
 
     def transform(self, scores: Scores) -> Scores:
@@ -84,11 +84,8 @@ class Filler(TransformerMixin, BaseEstimator):
     def most_useful(self, scores: Scores, market: Market) -> Column | None:
         """The fact that would close most of the gap for the one home in `scores`."""
         unknown = np.isnan(scores.matrix[0])
-        latitude = market.feature(Role.LATITUDE)
-        columns = [
-            latitude if kind in place.NAMES else source.column
-            for source, kind in zip(scores.inputs, scores.kinds, strict=True)
-        ]
+        latitude = None if scores.design.points is None else market.feature(Role.LATITUDE)
+        columns = [latitude if source.name else source.column for source in scores.inputs]
         blank = [column for column, missing in zip(columns, unknown, strict=True) if missing]
         covariance = np.linalg.inv(self.precision_[np.ix_(unknown, unknown)])
         pulls = covariance @ self.slopes_[unknown]
@@ -106,9 +103,8 @@ class Filler(TransformerMixin, BaseEstimator):
 
     def remote(self, scores: Scores) -> np.ndarray:
         """Which homes lie three times as far from a sale as all but 1% of sales do."""
-        return (scores.matrix[:, scores.kinds == "nearest"] > self.farthest_ + np.log(3)).any(
-            axis=1
-        )
+        far = scores.matrix[:, scores.named("nearest")] > self.farthest_ + np.log(3)
+        return far.any(axis=1) & (scores.design.points is not None)
 
     def strangeness(self, scores: Scores) -> np.ndarray:
         """The variance in log price of going beyond the sales: in size, in kind or in place."""
@@ -124,7 +120,11 @@ class Filler(TransformerMixin, BaseEstimator):
         offsets = np.where(unknown, 0, matrix - centres)
         for blank, rows in by_pattern(unknown):
             if blank.any():
-                pulls = self.precision_[blank] @ offsets[rows].T
-                solved = np.linalg.solve(self.precision_[np.ix_(blank, blank)], pulls)
-                offsets[np.ix_(rows, blank)] = -solved.T
+                offsets[np.ix_(rows, blank)] = offsets[rows] @ self._regression(blank).T
         return np.where(unknown, centres + offsets, matrix)
+
+    def _regression(self, blank: np.ndarray) -> np.ndarray:
+        slopes = -np.linalg.solve(self.precision_[np.ix_(blank, blank)], self.precision_[blank])
+        # A better grade must not cost the home what it gains, through the facts filled in for it.
+        undone = (self.slopes_[blank] @ slopes + self.slopes_ / 2) * self.directions_ < 0
+        return slopes * ~undone

@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, YEAR_ROLES, Role
 from ..data.market import Market
 from ..features.facts import UNSEEN
-from .scoring import Scores
+from .scores import Scores
 
 SEPARATOR = "; "
 FEW_IN_MARKET, FEW_IN_PLACE = 100, 5

@@ -11,7 +11,7 @@ from .trend import MarketIndex, smooth_trend
 ROUNDS = 4
 FEW_LEVELS = 15
 # A miss beyond this many robust standard deviations counts for less and less.
-HUBER = 2.0
+HUBER = 2.5
 # The noise that even made-up prices are granted, so that nothing divides by zero.
 LEAST_NOISE = 0.002
 

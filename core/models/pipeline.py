@@ -5,13 +5,15 @@ from dataclasses import dataclass, fields
 import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 from ..data.market import Market
 from ..features.design import Designer, model_columns
 from .blend import Blend
 from .effort import Plan
 from .filling import Filler
-from .scoring import Scorer, Scores
+from .scores import Scores, with_local_price
+from .scoring import Scorer
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ def fit_pipeline(sales: Market, plan: Plan) -> Pipeline:
             ("design", Designer(model_columns(sales))),
             ("score", Scorer(plan.neighbours)),
             ("fill", Filler()),
+            ("total", FunctionTransformer(with_local_price)),
             ("blend", Blend(plan)),
         ]
     )
@@ -49,7 +52,7 @@ def fit_pipeline(sales: Market, plan: Plan) -> Pipeline:
 def scores_of(pipeline: Pipeline, homes: pd.DataFrame) -> Scores:
     """The homes as the blend sees them."""
     design = pipeline["design"].transform(homes)
-    return pipeline["fill"].transform(pipeline["score"].transform(design))
+    return with_local_price(pipeline["fill"].transform(pipeline["score"].transform(design)))
 
 
 def opinions_of(pipeline: Pipeline, scores: Scores) -> Opinions:

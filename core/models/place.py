@@ -5,18 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from .hedonic import LEAST_NOISE
+from ..features.design import Design
+from .hedonic import LEAST_NOISE, levels_of
 from .kriging import Kriging, separations
 from .ridge import UNIT
 
 RINGS = (3, 10, None)
 CLUSTERS, CLUSTER_SALES = 60, 48
 _TURNS = np.radians([0, 30, 60, 90, 120, 150])
+# A neighbour's premium is held within this many robust standard deviations.
+WILD = 6.0
+# Without coordinates: the sales needed, and the levels that make a category name a spot.
+CHARTED_FROM, MANY_LEVELS = 2000, 100
 _CHUNK = 128
 _FAR = 1e6
 # The columns of `Neighbours.describe`.
 NAMES = (
-    "kriged price",
     "kriged premium",
     "kriged variance",
     *(f"premium {ring}" for ring in RINGS),
@@ -50,6 +54,37 @@ class Sites:
         return self.points, self.traits, self.years[..., None]
 
 
+class Atlas:
+    """Where homes stand: at their coordinates or, in a market with none, on a made-up map.
+
+    There, each neighbourhood, street or building is a step of its own in a random direction,
+    shorter for finer ones. Homes are then near in so far as they share these.
+    """
+
+    def __init__(self, design: Design) -> None:
+        counts, inputs = levels_of(design).max(axis=1), design.code_inputs
+        spots = [at for at, i in enumerate(inputs) if i.is_place or counts[at] > MANY_LEVELS]
+        spots.sort(key=lambda at: (not inputs[at].is_place, counts[at]))
+        self._steps = {}
+        for depth, at in enumerate(spots[:3] if design.points is None else []):
+            steps = np.random.RandomState(depth).randn(counts[at] + 1, 4)
+            steps *= 0.4**depth / np.linalg.norm(steps, axis=1, keepdims=True)
+            steps[0] = np.nan if depth == 0 else 0
+            self._steps[at] = steps
+        charted = bool(self._steps) and np.isfinite(design.codes[:, spots[0]]).sum() >= CHARTED_FROM
+        self.is_usable = design.points is not None or charted
+        # Directions on a made-up map mean nothing.
+        self.described = len(NAMES) - len(_TURNS) * (design.points is None)
+
+    def points(self, design: Design, unknown_codes: np.ndarray) -> np.ndarray:
+        if design.points is not None:
+            return design.points
+        levels = levels_of(design)
+        points = np.hstack([steps[levels[at]] for at, steps in self._steps.items()])
+        points[unknown_codes[:, list(self._steps)].any(axis=1)] = np.nan
+        return points
+
+
 class Neighbours:
     """Sales, each with the premium that it fetched over what its own facts are worth."""
 
@@ -59,8 +94,9 @@ class Neighbours:
         known = np.flatnonzero(np.isfinite(sites.points[:, 0]))
         self._sites, self._trust, self._groups = sites[known], trust[known], groups[known]
         premiums = (prices - sites.worth)[known]
-        self._spread = max(premiums.std(), LEAST_NOISE)
-        self._premiums = premiums - premiums.mean()
+        premiums -= np.median(premiums)
+        limit = WILD * 1.4826 * np.median(np.abs(premiums)) + LEAST_NOISE
+        self._premiums = np.clip(premiums, -limit, limit)
         self._tree, self._count = KDTree(self._sites.spots), min(count, len(known) - 1)
         size = min(CLUSTER_SALES, len(known))
         seeds = np.random.RandomState(0).permutation(len(known))[
@@ -70,7 +106,7 @@ class Neighbours:
         self._near = max(float(np.median(distances[:, size // 5])) / 4, 0.02)
         rates = np.array([[0.04 / self._near, 0.02, 0.02], [0.015 / self._near, 0.2, 0.05]])
         apart = separations(*self._sites[clusters].spaces)
-        values = self._premiums[clusters] / self._spread
+        values = self._premiums[clusters] / max(self._premiums.std(), LEAST_NOISE)
         self._kriging = Kriging(apart, values, self._trust[clusters], rates)
 
     def describe(self, sites: Sites, groups: np.ndarray | None = None) -> np.ndarray:
@@ -101,14 +137,13 @@ class Neighbours:
         scatter = np.abs(premiums - _mean(premiums, closeness)[:, None])
         return np.column_stack(
             [
-                (sites.worth + kriged) / UNIT,
                 kriged / UNIT,
                 variance,
                 *(_mean(premiums, weight) / UNIT for weight in weights),
                 *(_mean(premiums + others.worth, weight) / UNIT for weight in weights),
                 _mean(scatter, closeness) / UNIT,
                 np.log(np.minimum(distances[:, [0, self._count // 3]], 1000) + self._near),
-                sites.points @ [np.cos(_TURNS), np.sin(_TURNS)],
+                sites.points[:, :2] @ [np.cos(_TURNS), np.sin(_TURNS)],
             ]
         )
 

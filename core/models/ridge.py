@@ -4,15 +4,18 @@ import numpy as np
 
 # Scores in log price are divided by this, to stand on a par with standardised numbers.
 UNIT = 0.1
+# A slope with a direction is at least this steep, so that rounding and chance can't turn it over.
+LEAST_SLOPE = 0.001
 
 
 def signed_solve(gram: np.ndarray, moments: np.ndarray, directions: np.ndarray) -> np.ndarray:
-    """Solves penalised normal equations, holding at 0 each coefficient that takes a wrong sign."""
+    """Solves penalised normal equations, holding at its least each coefficient that falls under it."""
     free = np.ones(len(moments), dtype=bool)
     while True:
-        coefficients = np.zeros(len(moments))
-        coefficients[free] = np.linalg.solve(gram[np.ix_(free, free)], moments[free])
-        wrong = coefficients * directions < 0
+        coefficients = LEAST_SLOPE * directions * ~free
+        left = moments - gram @ coefficients
+        coefficients[free] = np.linalg.solve(gram[np.ix_(free, free)], left[free])
+        wrong = free & (directions != 0) & (coefficients * directions < LEAST_SLOPE)
         if not wrong.any():
             return coefficients
         free &= ~wrong

@@ -14,7 +14,7 @@ from ..features.design import Design
 from .hedonic import levels_of
 from .patterns import by_pattern
 from .ridge import UNIT, signed_ridge
-from .scoring import Scores, looked_up
+from .scores import Scores, looked_up
 
 # What people look at in a comparable counts this much at least, even where prices ignore it.
 LEAST_WEIGHTS = {

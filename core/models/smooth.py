@@ -5,7 +5,7 @@ import numpy as np
 from ..data.columns import Role
 from .hedonic import levels_of
 from .kernel import KernelModel
-from .scoring import Scores
+from .scores import Scores
 
 REACH, NOISE = 0.4, 0.1
 # How far apart another level of a category puts two homes, and the most levels that get this.

@@ -4,6 +4,7 @@ import numpy as np
 
 from .kernel import KernelModel
 from .ridge import signed_ridge
+from .scores import Scores
 
 TRAITS = 12
 REACH, NOISE, LANDMARKS = 0.6, 0.7, 300
@@ -11,25 +12,27 @@ _MOST_SALES = 50_000
 
 
 class Worth:
-    """A ridge with a gentle bend. `target` is the log price less the place's part."""
+    """A ridge on the scores at `own`, with a gentle bend. `target` leaves out the place's part."""
 
-    def __init__(
-        self, facts: np.ndarray, target: np.ndarray, weights: np.ndarray, directions: np.ndarray
-    ) -> None:
+    def __init__(self, scores: Scores, own: np.ndarray, target: np.ndarray) -> None:
         step = 1 + len(target) // _MOST_SALES
-        facts, target, weights = np.nan_to_num(facts[::step]), target[::step], weights[::step]
-        target = target - target.mean()
-        self._slopes, self._level = signed_ridge(facts, target, weights, directions)
-        impacts = np.abs(self._slopes) * facts.std(axis=0)
-        self._traits = np.argsort(-impacts)[:TRAITS]
-        shares = impacts[self._traits] / (impacts[self._traits].sum() + 1e-12)
-        self._scales = REACH * np.sqrt(shares) / (facts.std(axis=0)[self._traits] + 1e-12)
+        matrix, weights = scores.matrix[::step], scores.weights[::step]
+        facts, target = np.nan_to_num(matrix[:, own]), target[::step] - target.mean()
+        self._own = own
+        self._slopes, self._level = signed_ridge(facts, target, weights, scores.directions[own])
+        spreads = facts.std(axis=0) + 1e-12
+        impacts = np.abs(self._slopes) * spreads
+        chosen = np.argsort(-impacts)[:TRAITS]
+        shares = impacts[chosen] / (impacts[chosen].sum() + 1e-12)
+        self._traits, self._scales = own[chosen], REACH * np.sqrt(shares) / spreads[chosen]
         left = target - facts @ self._slopes - self._level
-        traits = facts[:, self._traits] * self._scales
-        self._bend = KernelModel(traits, left, NOISE / weights, LANDMARKS)
+        self._bend = KernelModel(self.traits(matrix), left, NOISE / weights, LANDMARKS)
 
-    def of(self, facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The facts that matter most, scaled by how much, and the worth in log price."""
-        facts = np.nan_to_num(facts)
-        traits = facts[:, self._traits] * self._scales
-        return traits, facts @ self._slopes + self._level + self._bend.predict(traits)
+    def traits(self, matrix: np.ndarray) -> np.ndarray:
+        """The facts that matter most, scaled by how much."""
+        return np.nan_to_num(matrix[:, self._traits]) * self._scales
+
+    def of(self, matrix: np.ndarray) -> np.ndarray:
+        """In log price, about 0 for a middling home."""
+        line = np.nan_to_num(matrix[:, self._own]) @ self._slopes + self._level
+        return line + self._bend.predict(self.traits(matrix))

@@ -1,0 +1,59 @@
+"""Homes as the valuer's later steps see them: one number for each fact."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..features.design import Design, Input
+from .hedonic import levels_of
+from .ridge import UNIT
+
+
+def _nothing() -> np.ndarray:
+    return np.empty(0)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One column for each of `inputs`, NaN where unknown; the design's numbers come first."""
+
+    design: Design
+    matrix: np.ndarray
+    inputs: tuple[Input, ...]
+    # For each category, the score of each level.
+    effects: list[np.ndarray]
+    # The market index at each home's date, which the target leaves out.
+    offsets: np.ndarray
+    # Where neighbours are used: from the matrix to what a home's own facts are worth.
+    worth: Callable[[np.ndarray], np.ndarray] | None = None
+    # For training sales: log prices at the last sale's date, and how far each can be trusted.
+    target: np.ndarray = field(default_factory=_nothing)
+    weights: np.ndarray = field(default_factory=_nothing)
+    # Once filled in: the variance in log price that each home's unknown facts leave open.
+    gaps: np.ndarray = field(default_factory=_nothing)
+
+    @property
+    def directions(self) -> np.ndarray:
+        return np.array([source.direction for source in self.inputs], dtype=int)
+
+    def named(self, name: str) -> np.ndarray:
+        """The mask of the column that the neighbours give under this name."""
+        return np.array([source.name == name for source in self.inputs], dtype=bool)
+
+
+def with_local_price(scores: Scores) -> Scores:
+    """Adds the home's worth plus its place's premium. It waits until unknown facts are filled."""
+    if scores.worth is None:
+        return scores
+    price = scores.worth(scores.matrix) / UNIT + scores.matrix @ scores.named("kriged premium")
+    matrix = np.column_stack([scores.matrix, price])
+    return replace(scores, matrix=matrix, inputs=(*scores.inputs, Input()))
+
+
+def looked_up(effects: list[np.ndarray], design: Design) -> np.ndarray:
+    """The score of each home's level in each category."""
+    scored = np.empty_like(design.codes)
+    for at, levels in enumerate(levels_of(design)):
+        scored[:, at] = effects[at][levels]
+    return scored
