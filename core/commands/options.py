@@ -1,6 +1,7 @@
 """Options and output that commands share."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +30,13 @@ def market_from(args: Namespace) -> "Market":
     from ..data.reading import read_sales
 
     return read_sales(args.sales, price=args.price, date_order=args.date_order, sheet=args.sheet)
+
+
+def show_progress(share: float, step: str) -> None:
+    """One line that rewrites itself, for a person at a terminal."""
+    if sys.stderr.isatty():
+        line = f"{step}: {share:.0%}" if share < 1 else ""
+        print(f"\r{line:<60}\r", end="", file=sys.stderr, flush=True)
 
 
 def print_json(result: dict[str, Any]) -> None:

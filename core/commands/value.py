@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..files import write_atomically
 from ..formats import counted
-from .options import add_sales, market_from
+from .options import add_sales, market_from, show_progress
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,7 +29,9 @@ def run(args: Namespace) -> None:
 
     market = market_from(args)
     homes = read_homes(args.homes, market, date_order=args.date_order)
-    priced = fit(market, args.effort).value(homes, args.level, args.as_of)
+    priced = fit(market, args.effort, show_progress).value(
+        homes, args.level, args.as_of, show_progress
+    )
     excel = args.output.suffix.lower() == ".xlsx"
     write_atomically(
         args.output, excel_bytes({"Estimates": priced}) if excel else csv_bytes(priced)

@@ -9,15 +9,13 @@ from ..data.parts import settle_parts
 from .pipeline import scores_of
 
 
-def completed(
-    market: Market, learned: np.ndarray, pipeline: Pipeline, homes: pd.DataFrame
-) -> pd.DataFrame:
+def completed(market: Market, pipeline: Pipeline, homes: pd.DataFrame) -> pd.DataFrame:
     """A number is the similar sales' value nearest to the model's; a category, their commonest."""
     designer, scores = pipeline["design"], scores_of(pipeline, homes)
     donors, shares = pipeline["fill"].donors(scores.design)
     numbers = designer.unscaled(scores.matrix[:, : len(designer.number_inputs_)])
     modelled = {source.column: numbers[:, at] for at, source in enumerate(designer.number_inputs_)}
-    filled = {}
+    learned, filled = np.flatnonzero(market.trainable), {}
     for column in market.features:
         blank = homes[column.name].isna().to_numpy()
         if not blank.any():

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
-from sklearn.pipeline import Pipeline
 
-from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, YEAR_ROLES, Role
+from ..data.columns import PLACE_ROLES, YEAR_ROLES, Role
 from ..data.market import Market
 from ..features.facts import UNSEEN
+from .filling import Filler
 from .scores import Scores
 
 SEPARATOR = "; "
@@ -19,14 +18,14 @@ NOTABLE = 0.01
 Flag = tuple[np.ndarray, str]
 
 
-def home_flags(market: Market, pipeline: Pipeline, scores: Scores) -> Iterator[Flag]:
+def home_flags(market: Market, filler: Filler, scores: Scores) -> Iterator[Flag]:
     """Each warning with the mask of the homes that it is for."""
-    design, filler = scores.design, pipeline["fill"]
+    design = scores.design
     importance = filler.similarity_.importance
     outside = filler.outside(scores)
     for at in np.flatnonzero(outside.any(axis=0)):
         column = design.number_inputs[at].column
-        if column is None or column.role in COORDINATE_ROLES:
+        if column is None:
             continue
         if importance[column.name] >= NOTABLE or column.role is Role.LIVING_AREA:
             more, less = ("later", "earlier") if column.role in YEAR_ROLES else ("higher", "lower")
@@ -46,11 +45,11 @@ def home_flags(market: Market, pipeline: Pipeline, scores: Scores) -> Iterator[F
         yield np.ones(len(outside), dtype=bool), f"Thin evidence: only {len(market)} sales"
 
 
-def written(flags: list[Flag], size: int) -> pd.Series:
+def written(flags: list[Flag], size: int) -> np.ndarray:
     """One text a home."""
     texts = np.full(size, "", dtype=object)
     for rows, text in flags:
         if rows.any():
             text = text.replace(SEPARATOR, ", ")
             texts[rows] += np.where(texts[rows] == "", text, SEPARATOR + text)
-    return pd.Series(texts, dtype="str")
+    return texts

@@ -1,5 +1,6 @@
 """The one path from homes to log prices, as a scikit-learn pipeline."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -14,6 +15,8 @@ from .effort import Plan
 from .filling import Filler
 from .scores import Scores, with_local_price
 from .scoring import Scorer
+
+STAGES = 3
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,9 @@ class Opinions:
         return Opinions(*(np.concatenate([getattr(p, name) for p in parts]) for name in names))
 
 
-def fit_pipeline(sales: Market, plan: Plan) -> Pipeline:
+def fit_pipeline(
+    sales: Market, plan: Plan, stage_done: Callable[[], None] = lambda: None
+) -> Pipeline:
     pipeline = Pipeline(
         [
             ("design", Designer(model_columns(sales))),
@@ -46,7 +51,15 @@ def fit_pipeline(sales: Market, plan: Plan) -> Pipeline:
             ("blend", Blend(plan)),
         ]
     )
-    return pipeline.fit(sales.sales, np.log(sales.prices), score__groups=sales.groups)
+    scores = pipeline[:2].fit_transform(
+        sales.sales, np.log(sales.prices), score__groups=sales.groups
+    )
+    stage_done()
+    scores = pipeline[2:-1].fit_transform(scores)
+    stage_done()
+    pipeline[-1].fit(scores)
+    stage_done()
+    return pipeline
 
 
 def scores_of(pipeline: Pipeline, homes: pd.DataFrame) -> Scores:

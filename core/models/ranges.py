@@ -89,9 +89,10 @@ class Ranges:
         full, sparse = _ends(self._full, level), _ends(self._sparse, level)
         return scales[:, None] * (full + np.outer(sparseness, sparse - full))
 
-    def share_below(self, opinions: Opinions, margin: float) -> float:
-        """The chance that one home sells under its log estimate plus `margin`."""
+    def share_below(self, opinions: Opinions, log_price: float) -> float:
+        """The chance that one home sells under a price."""
         scales, sparseness = self._scales(opinions)
+        margin = log_price - self.recipe.estimates(opinions)[0]
         full, sparse = (
             np.mean(
                 (errors if len(errors) >= TWO_SIDED else np.r_[errors, -errors])

@@ -2,6 +2,9 @@
 
 import numpy as np
 
+# No model is fitted on sales of fewer homes than this.
+FEWEST_SALES = 20
+
 
 def fold_numbers(groups: np.ndarray, folds: int, seed: int = 0) -> np.ndarray:
     """Each sale's fold. With no repeated home, these are scikit-learn's shuffled `KFold`."""

@@ -12,9 +12,8 @@ from ..features.dates import dates_of, years_of
 
 MONTH = 1 / 12
 MOST_KNOTS = 96
-# Past the last sale the trend fades with this time constant, and is followed for a year at most.
+# Past the last sale the trend fades with this time constant.
 FADE = 6 * MONTH
-HORIZON = 1.0
 # What no past sale can tell: the market's wander in a year, in log price.
 YEARLY_DRIFT = 0.05
 # Yearly spreads of the slope and of the level. The data weigh each pair.
