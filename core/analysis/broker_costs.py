@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..formats import listed, percent
-from .broker_approaches import OLS
+from .broker_approaches import OLS, Fit, fit_of
 from .broker_scores import Comparison
 
 LOCAL = "Stay local"
@@ -101,16 +101,21 @@ def _finding(comparison: Comparison, strategies: tuple[Strategy, ...]) -> str:
     )
 
 
+def bounding_fit(comparison: Comparison) -> Fit:
+    """The fit whose band gives the local broker's lower bound: OLS's is too narrow at the top."""
+    return fit_of("two_lines", costly_share=comparison.costly_share)
+
+
 def local_finding(comparison: Comparison) -> str:
     declined = comparison.study.ols.estimates > comparison.threshold
     limit = f"A local broker quotes OLS estimates up to {comparison.money(comparison.threshold)}"
     if not declined.any():
         return f"{limit}. No estimate here is higher, so that is the same as OLS."
     prices = comparison.study.prices
-    bounds = comparison.study.ols.band(comparison.level)[0]
+    bounds = comparison.quotes(bounding_fit(comparison)).band(comparison.level)[0]
+    held = (prices >= bounds)[declined].mean()
     return (
         f"{limit}, and so gives up {percent(declined.mean(), 1)} of homes and "
         f"{percent(prices[declined].sum() / prices.sum(), 1)} of commission. Above that the only "
-        f"answer is a lower bound, which held for {percent((prices >= bounds)[declined].mean())} "
-        "of those sales."
+        f"answer is a lower bound, which held for {percent(held, 1)} of those sales."
     )

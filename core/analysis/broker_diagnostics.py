@@ -55,7 +55,7 @@ class Diagnostics:
     @property
     def finding(self) -> str:
         concerns = {
-            "more very large misses than it expects": self._has_long_tails,
+            "more very large misses than a bell curve expects": self._has_long_tails,
             "errors whose size depends on the home": self.breusch_pagan_p < _CHANCE,
             "a sale that bends the line": self.cooks.max() > COOK_LIMIT,
             "facts that repeat each other": self.inflation["VIF"].max() > _VIF_LIMIT,
@@ -99,7 +99,7 @@ class Diagnostics:
     def influence_reading(self) -> str:
         strong = int(np.sum(self.cooks > COOK_LIMIT))
         name, distance = self.names[self.cooks.argmax()], self.cooks.max()
-        most = f"{name} pulls most (Cook's distance {distance:.2f})"
+        most = f"the strongest pull is from {name} (Cook's distance {distance:.2f})"
         if not strong:
             return f"No single sale bends the line much; {most}."
         return f"The line is bent by {counted(strong, 'sale')}, worth checking; {most}."

@@ -1,5 +1,6 @@
 """The regression on all sales, fitted by statsmodels and put in words."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -138,9 +139,12 @@ def equations(comparison: Comparison) -> Equations:
         }
         for regression in regressions
     }
+    # A long list of neighbourhoods goes last, so that it hides nothing.
+    lengths = Counter(step.term for step in ols.steps)
+    steps = sorted(ols.steps, key=lambda step: lengths[step.term])
     worth = pd.DataFrame(
-        {"All else being equal": [step.words for step in ols.steps]}
-        | {title: [of.get(step, UNKNOWN) for step in ols.steps] for title, of in cells.items()}
+        {"All else being equal": [step.words for step in steps]}
+        | {title: [of.get(step, UNKNOWN) for step in steps] for title, of in cells.items()}
     )
     finding = (
         f"With {counted(len(study.design.terms), 'fact')}, OLS accounts for "

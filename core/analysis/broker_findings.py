@@ -3,11 +3,12 @@
 import numpy as np
 
 from ..formats import counted, percent
-from .broker_approaches import OLS, Fit, effective_sales
+from .broker_approaches import OLS, effective_sales
 from .broker_scores import THIRDS, Comparison
 from .broker_study import FOLDS
 
 _NO_CHANGE = 0.005
+_DOMINANT = 0.75
 
 
 def verdict(comparison: Comparison) -> str:
@@ -42,8 +43,8 @@ def _moves(share: float, what: str) -> str:
     return f"{'raises' if share > 0 else 'cuts'} {what} by {percent(abs(share))}"
 
 
-def error_summary(comparison: Comparison, fit: Fit) -> str:
-    scores = comparison.scores(fit)
+def error_summary(comparison: Comparison) -> str:
+    scores = comparison.scores(comparison.fit)
     return (
         f"Error {comparison.money(scores.rmse_other)} on ordinary homes, "
         f"{comparison.money(scores.rmse_costly)} on costly ones"
@@ -62,29 +63,32 @@ def how_tested(comparison: Comparison) -> str:
     return text + "."
 
 
-def impossible_prices(comparison: Comparison) -> str | None:
+def cautions(comparison: Comparison) -> list[str]:
+    """What a line in raw price gets wrong on this market, and the way out."""
+    study, found = comparison.study, []
     counts = {
         side: int(np.sum(comparison.quotes(fit).estimates <= 0))
         for side, fit in comparison.pair.items()
     }
-    side = max(counts, key=counts.__getitem__)
-    if not counts[side]:
-        return None
-    return (
-        f"{side} puts {counted(counts[side], 'home')} at zero or less, as a straight line can. "
-        "Using the log of the price, under Model settings, rules that out."
-    )
+    if counts[side := max(counts, key=counts.__getitem__)]:
+        found.append(f"{side} puts {counted(counts[side], 'home')} at zero or less.")
+    squares = np.sort(np.square(study.ols.estimates - study.prices))[::-1]
+    few = -(-len(squares) // 100)
+    if squares[:few].sum() > _DOMINANT * squares.sum():
+        found.append(f"Most of the OLS error comes from {counted(few, 'sale')}, worth checking.")
+    if found and not study.recipe.log_price:
+        found.append("Try the log of the price, under Model settings.")
+    return found
 
 
 def band_finding(comparison: Comparison) -> str:
     flat, proper = comparison.scores(OLS), comparison.scores(comparison.fit)
     worst = int(np.argmin(flat.flat_coverage_by_third))
     return (
-        f"A {percent(comparison.level)} range should hold {percent(comparison.level)} of sales. "
-        f"With OLS, the same margin for every home holds {percent(flat.flat_coverage)} overall "
-        f"and {percent(flat.flat_coverage_by_third[worst])} in the {THIRDS[worst].lower()} of the "
-        f"market; the proper {comparison.fit.approach.short} range holds "
-        f"{percent(proper.coverage)} and {percent(proper.coverage_by_third[worst])}."
+        f"With OLS, one flat margin for every home holds {percent(flat.flat_coverage)} of all "
+        f"sales, and {percent(flat.flat_coverage_by_third[worst])} in the {THIRDS[worst].lower()} "
+        f"of the market. The proper {comparison.fit.approach.short} range holds "
+        f"{percent(proper.coverage)} of all, and {percent(proper.coverage_by_third[worst])} there."
     )
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from ..data.market import Facts
 from ..formats import percent
 from .broker_approaches import OLS
-from .broker_costs import LOCAL
+from .broker_costs import LOCAL, bounding_fit
 from .broker_quotes import quote
 from .broker_scores import Comparison
 from .broker_tables import Table
@@ -24,8 +24,8 @@ def home_table(comparison: Comparison, facts: Facts) -> Table:
         estimate = quotes.estimates[0]
         low, high = np.maximum(quotes.band(comparison.level), 0)[:, 0]
         rows[fit.label] = (estimate, low, high) if estimate > 0 else (np.nan,) * 3
-    estimate, low, _ = rows[OLS.label]
-    rows[LOCAL] = (np.nan, low, np.nan) if estimate > comparison.threshold else rows[OLS.label]
+    bound = (np.nan, rows[bounding_fit(comparison).label][1], np.nan)
+    rows[LOCAL] = bound if rows[OLS.label][0] > comparison.threshold else rows[OLS.label]
     figures = [(label, *row) for label, row in rows.items()]
     text = [(label, *_written(comparison, *row)) for label, row in rows.items()]
     return Table(

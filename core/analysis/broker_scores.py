@@ -14,6 +14,7 @@ from .broker_study import Study
 
 THIRDS = ("Lower third", "Middle third", "Upper third")
 _SLACK = 0.005
+_WHOLE_UNITS_FROM = 10_000
 
 
 def costly_above(prices: np.ndarray, share: float) -> float:
@@ -72,6 +73,8 @@ class Comparison:
         return self.study.ols if fit.is_ols else self.tested[fit]
 
     def money(self, value: float, *, signed: bool = False) -> str:
+        if self.threshold >= _WHOLE_UNITS_FROM:
+            value = np.round(value)
         return money(value, self.study.market.currency, digits=3, signed=signed)
 
     def scores(self, fit: Fit) -> Scores:

@@ -35,7 +35,7 @@ def sale_points(
     )
 
 
-def diagonal(low: float, high: float) -> go.Scatter:
+def diagonal(low: float, high: float, **options: Any) -> go.Scatter:
     """The 45° line, on which an estimate equals the price."""
     return go.Scatter(
         x=[low, high],
@@ -44,6 +44,7 @@ def diagonal(low: float, high: float) -> go.Scatter:
         name="Exactly right",
         line={"color": GREY, "dash": "dash", "width": 1.5},
         hoverinfo="skip",
+        **options,
     )
 
 

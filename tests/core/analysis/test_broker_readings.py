@@ -15,7 +15,7 @@ from core.analysis.broker_bias import BY_ESTIMATE, BY_PRICE, bias_reading
 from core.analysis.broker_costs import LOCAL, Stakes, advise, local_finding
 from core.analysis.broker_diagnostics import diagnose
 from core.analysis.broker_equation import equations, regress
-from core.analysis.broker_findings import verdict
+from core.analysis.broker_findings import cautions, verdict
 from core.analysis.broker_home import home_table
 from core.analysis.broker_scores import compare_all
 from core.analysis.broker_study import Recipe, Study
@@ -142,6 +142,14 @@ def test_costs_follow_the_stakes(comparison):
     assert f"{prices[declined].sum() / prices.sum():.1%} of commission" in local_finding(comparison)
 
 
+def test_a_wild_price_is_pointed_out(comparison, windsor):
+    assert not cautions(comparison)
+    sales = windsor.sales.copy()
+    sales.loc[sales.index[0], windsor.price.name] *= 100
+    wild = compare_all(Study(replace(windsor, sales=sales), Recipe(FACTS)))
+    assert "Most of the OLS error comes from 6 sales, worth checking." in cautions(wild)
+
+
 @pytest.mark.parametrize(
     ("stakes", "opening"),
     [
@@ -161,10 +169,11 @@ def test_the_local_broker_gives_only_a_lower_bound_for_a_costly_home(comparison,
     table = home_table(comparison, mansion)
     ols = table.figures.set_index("Strategy").loc["OLS"]
     np.testing.assert_allclose(ols, expected[["mean", "obs_ci_lower", "obs_ci_upper"]], rtol=1e-8)
+    bound = table.figures.set_index("Strategy").loc["Two lines", "Low"]
     assert table.text.iloc[-1].tolist() == [
         LOCAL,
         "No quote",
-        f"At least {comparison.money(ols['Low'])}",
+        f"At least {comparison.money(bound)}",
     ]
     ordinary = home_table(comparison, {"Lot area": 4000}).text
     assert ordinary.iloc[-1, 1:].tolist() == ordinary.iloc[0, 1:].tolist()

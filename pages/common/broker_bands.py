@@ -1,0 +1,55 @@
+"""OLS beside the chosen fit: estimates against prices, and errors inside their bands."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.analysis.broker_approaches import OLS
+from core.analysis.broker_findings import band_finding, cautions
+from core.analysis.broker_scores import Comparison
+from core.analysis.broker_tables import Table, coverage_table
+from core.charts.broker_bands import Panel, canvas_for, panel_of
+from pages.common.broker_controls import with_level
+from pages.common.broker_results import of_comparison, show_table
+from pages.common.display import chart, literal, note
+
+_ERROR = (
+    "The error is the root mean squared error (RMSE): a usual miss, with large misses counting "
+    "for more."
+)
+_BANDS = (
+    "The flat rule gives every home the same margin, a multiple of the standard deviation (SD) of "
+    "the errors. The proper range is a prediction interval, worked out for each home. Thirds go "
+    "by the OLS estimate, so every row of the table is about the same homes."
+)
+
+
+def show(comparison: Comparison) -> None:
+    top = st.container()
+    st.subheader("Do the ranges hold?", help=_BANDS, anchor=False)
+    panels, legend, finding, coverage = of_comparison(_view, with_level(comparison))
+    for side, (column, panel) in enumerate(zip(top.columns(2), panels, strict=True)):
+        with column:
+            st.markdown(f"**{panel.title}**  \n{literal(panel.summary)}", help=_ERROR)
+            chart(panel.against_actual, key=f"broker.actual.{side}")
+    with top:
+        note(legend)
+    st.markdown(literal(finding))
+    for side, (column, panel) in enumerate(zip(st.columns(2), panels, strict=True)):
+        with column:
+            st.markdown(f"**{panel.title}**")
+            chart(panel.residual_bands, key=f"broker.residuals.{side}")
+    show_table(coverage, "coverage")
+
+
+def _view(comparison: Comparison) -> tuple[list[Panel], str, str, Table]:
+    # What does not depend on the strength is cached without it.
+    baseline = replace(comparison, fit=OLS)
+    canvas = of_comparison(canvas_for, baseline)
+    panels = [of_comparison(_ols_panel, baseline), panel_of(comparison, canvas)]
+    legend = " ".join([canvas.legend, *cautions(comparison)])
+    return panels, legend, band_finding(comparison), coverage_table(comparison)
+
+
+def _ols_panel(baseline: Comparison) -> Panel:
+    return panel_of(baseline, of_comparison(canvas_for, baseline))

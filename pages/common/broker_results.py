@@ -1,0 +1,82 @@
+"""The Broker page's cached results, and how it shows a table."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from core.analysis.broker_approaches import Fit, every_fit, every_strength
+from core.analysis.broker_quotes import Quotes
+from core.analysis.broker_scores import Comparison
+from core.analysis.broker_study import Study
+from core.analysis.broker_tables import Table
+from core.formats import MINUS
+from core.reports.tables import CSV_TYPE, csv_bytes
+from pages.common.caching import Result, shared
+from pages.common.display import literal
+
+_TESTING = "Testing on unseen sales…"
+
+
+def of_study(
+    function: Callable[..., Result], study: Study, *args: Hashable, working: str | None = None
+) -> Result:
+    """`function(study, *args)`, cached."""
+    key = (function.__module__, function.__qualname__, study.market.digest, study.recipe, args)
+    return shared(key, lambda: function(study, *args), working)
+
+
+def of_comparison(
+    function: Callable[..., Result],
+    comparison: Comparison,
+    *args: Hashable,
+    working: str | None = None,
+) -> Result:
+    """`function(comparison, *args)`, cached."""
+    key = (function.__module__, function.__qualname__, comparison.key, args)
+    return shared(key, lambda: function(comparison, *args), working)
+
+
+def _tested(study: Study, fits: tuple[Fit, ...]) -> dict[Fit, Quotes]:
+    return of_study(Study.test, study, fits, working=_TESTING)
+
+
+def at_every_strength(study: Study, fit: Fit, costly_share: float) -> Comparison:
+    """Every strength is tested at once, so moving the slider fits nothing."""
+    return Comparison(study, fit, _tested(study, every_strength(fit)), costly_share)
+
+
+def with_every_approach(comparison: Comparison) -> Comparison:
+    tested = {
+        fit: comparison.quotes(fit)
+        if fit.is_ols or fit in comparison.tested
+        else _tested(comparison.study, (fit,))[fit]
+        for fit in every_fit(comparison.fit, comparison.costly_share)
+    }
+    return replace(comparison, tested=tested)
+
+
+def show_table(table: Table, name: str) -> None:
+    st.table(_escaped(table.text), border="horizontal", hide_index=True)
+    download(table.figures, name)
+
+
+def download(figures: pd.DataFrame, name: str) -> None:
+    st.download_button(
+        "Download",
+        lambda: csv_bytes(figures),
+        f"{name}.csv",
+        CSV_TYPE,
+        key=f"broker.download.{name}",
+        on_click="ignore",
+        type="tertiary",
+        icon=":material/download:",
+    )
+
+
+def _escaped(text: pd.DataFrame) -> pd.DataFrame:
+    # A narrow column would otherwise break the line between a minus and its amount.
+    joined = MINUS + "\N{WORD JOINER}"
+    cells = [[literal(cell).replace(MINUS, joined) for cell in row] for row in text.to_numpy()]
+    return pd.DataFrame(cells, columns=text.columns)

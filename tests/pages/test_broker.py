@@ -1,0 +1,131 @@
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import read_sales
+from core.analysis.broker_study import Study
+
+VIEWS = [
+    "Side by side",
+    "The trade-off",
+    "Is OLS really low?",
+    "Which broker am I?",
+    "The equation",
+    "Diagnostics",
+]
+MARKUP = "<b>x</b> ![a](b)"
+
+
+def choose(app, **settings):
+    app.session_state["workspace"].settings.update(
+        {f"broker.{name}": value for name, value in settings.items()}
+    )
+    app.run()
+    assert not app.exception
+    assert not app.error
+    return app
+
+
+def words(app):
+    main = app.main
+    texts = [item.value for kind in (main.markdown, main.caption, main.info) for item in kind]
+    return " ".join(texts + [table.value.to_csv() for table in main.table])
+
+
+def headline(app):
+    return app.main.markdown[0].value.replace("\\", "")
+
+
+def charts(app):
+    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+
+
+def odd_sales():
+    random = np.random.default_rng(0)
+    area = random.lognormal(7, 0.3, 24).round()
+    prices = (area * random.lognormal(0, 0.15, 24)).round()
+    return {
+        "only an area": {"Living area": area[:20], "Price": prices[:20] / 15},
+        "only a category": {"Style": ["Flat", "House"] * 12, "Price": prices * 1e7},
+        "an exact line": {"Living area": area, "Price": 200 * area},
+        "repeats and blanks": {
+            "Living area": area,
+            "Floor area": area,
+            "Kitchens": 1,
+            "Lot area": [5000, 7000] + [None] * 22,
+            "Price": prices,
+        },
+    }
+
+
+def test_the_slider_moves_wls_alone_and_fits_nothing(open_page, windsor, monkeypatch):
+    app = open_page("broker", windsor)
+    assert headline(app).startswith("**Favouring costly homes cuts the error on homes above")
+    before = charts(app)
+    monkeypatch.setattr(Study, "_training", lambda *_: pytest.fail("a line was fitted"))
+    after = charts(app.slider[0].set_value(2.0).run())
+    assert [old == new for old, new in zip(before, after, strict=True)] == [True, False] * 2
+    assert (
+        after[0]["layout"]["xaxis"] == after[1]["layout"]["xaxis"] == before[1]["layout"]["xaxis"]
+    )
+    assert "plain OLS" in headline(app.slider[0].set_value(0.0).run())
+
+
+def test_facts_can_be_edited_starting_from_those_selected(open_page, windsor):
+    app = choose(open_page("broker", windsor), automatic=False, view="The equation")
+    assert "Lot area" in app.main.multiselect[0].value
+    app.main.multiselect[0].set_value(["Lot area"]).run()
+    assert re.fullmatch(r"Price = \S+\s+\+ \S+ × log\(Lot area\)", app.code[0].value)
+    equation = choose(app, log_sizes=False, log_price=True).code[0].value
+    assert re.fullmatch(r"log\(Price\) = \S+\s+\+ \S+ × Lot area", equation)
+
+
+@pytest.mark.parametrize("approach", ["wls_both_ends", "wls_variance", "two_lines", "gamma"])
+def test_every_view_draws_for_every_approach(open_page, windsor, approach):
+    app = open_page("broker", windsor)
+    for view in VIEWS:
+        choose(app, approach=approach, view=view, level=0.8, split=approach == "gamma")
+        assert charts(app) or app.code
+        assert not app.main.info
+
+
+@pytest.mark.parametrize("kind", odd_sales())
+@pytest.mark.parametrize("approach", ["wls_costly", "two_lines"])
+def test_an_odd_market_gets_a_result_or_a_plain_line(open_page, kind, approach):
+    app = open_page("broker", read_sales(pd.DataFrame(odd_sales()[kind])))
+    for view in VIEWS:
+        choose(app, approach=approach, view=view)
+        assert charts(app) or app.code or app.main.info
+        assert not re.search(r"\b(nan|inf)\b", words(app))
+
+
+def test_a_refused_setting_can_be_put_back(open_page, windsor):
+    app = choose(open_page("broker", windsor.take(np.arange(40))), split=True)
+    assert "too few to test on" in app.warning[0].value
+    assert charts(app.main.radio[0].set_value(False).run())
+
+
+def test_the_home_on_the_form_is_priced_under_each_strategy(open_page, windsor):
+    app = choose(open_page("broker", windsor), view="Which broker am I?")
+    ordinary = app.table[0].value.set_index("Strategy")["Quote"]
+    assert ordinary["Stay local"] == ordinary["OLS"]
+    app.session_state["workspace"].home.update({"Lot area": 15000, "Bathrooms": 4, "Storeys": 4})
+    assert app.run().table[0].value.set_index("Strategy")["Quote"]["Stay local"] == "No quote"
+
+
+def test_users_text_stays_text(open_page):
+    random = np.random.default_rng(0)
+    kind = random.integers(3, size=60)
+    sales = {
+        "Address": [f"{number} {MARKUP}" for number in range(60)],
+        MARKUP: np.array([MARKUP, "=1+1", "plain"])[kind],
+        "Price": 1e5 * (1 + kind) + random.normal(0, 1e4, 60).round(),
+    }
+    app = open_page("broker", read_sales(pd.DataFrame(sales)))
+    for view in VIEWS:
+        shown = words(choose(app, view=view)) + json.dumps(charts(app))
+        assert "<b>x" not in shown
+        assert "![a](b)" not in words(app)
