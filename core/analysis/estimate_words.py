@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from ..data.columns import COORDINATE_ROLES, Column
@@ -37,7 +38,7 @@ def date_sentence(valued_at: pd.Timestamp | None, last_sale: pd.Timestamp | None
 
 def assumed_sentence(count: int) -> str:
     facts = "One fact is" if count == 1 else f"{count} facts are"
-    return f"{facts} still assumed, and priced as shown."
+    return f"{facts} assumed, from what is usual for such a home."
 
 
 def useful_fact_sentence(column: Column) -> str:
@@ -46,14 +47,14 @@ def useful_fact_sentence(column: Column) -> str:
 
 
 def reasons_sentence(reasons: "Reasons", currency: str) -> str:
-    gap = reasons.estimate - reasons.typical
-    typical = money(reasons.typical, currency)
-    if money(reasons.estimate, currency) == typical:
-        return f"This home is worth the same as the typical home here, {typical}."
+    shown = main_reasons(reasons)
+    gap = shown.estimate - shown.typical
+    if not gap:
+        return "This home is worth the same as the market's typical home."
     causes = [step.label for step in reasons.steps if step.amount * gap > 0][:_NAMED_REASONS]
     return (
-        f"This home is worth {money(abs(gap), currency, digits=3)} "
-        f"{'more' if gap > 0 else 'less'} than the typical home here, "
+        f"This home is worth {money(abs(gap), currency, digits=None)} "
+        f"{'more' if gap > 0 else 'less'} than the market's typical home, "
         f"mainly for its {listed([in_sentence(cause) for cause in causes])}."
     )
 
@@ -64,10 +65,20 @@ def in_sentence(label: str) -> str:
 
 
 def main_reasons(reasons: "Reasons", count: int = 8) -> "Reasons":
-    """The largest steps and one line for the rest, which still add up to the estimate."""
-    steps = [step for step in reasons.steps if step.amount]
-    main, rest = steps[:count], steps[count:]
+    """The largest steps and one line for the rest, rounded so that they add up as shown."""
+    unit = 10.0 ** (np.floor(np.log10(reasons.estimate)) - 3)
+    main = [step for step in reasons.steps[:count] if abs(step.amount) >= unit / 2]
+    rest = [step for step in reasons.steps if step.amount and step not in main]
     if len(rest) > 1:
         amount = sum(step.amount for step in rest)
         rest = [replace(rest[0], label=f"{len(rest)} other facts", value="", amount=amount)]
-    return replace(reasons, steps=(*main, *rest))
+    steps = [*main, *rest]
+    remaining = np.cumsum([0, *(step.amount for step in reversed(steps))])[::-1]
+    totals = np.round((reasons.estimate - remaining) / unit) * unit
+    rounded = zip(steps, np.diff(totals).tolist(), strict=True)
+    return replace(
+        reasons,
+        typical=float(totals[0]),
+        steps=tuple(replace(step, amount=amount) for step, amount in rounded if amount),
+        estimate=float(totals[-1]),
+    )

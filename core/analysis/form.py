@@ -15,7 +15,7 @@ from ..formats import UNKNOWN, number
 from .form_links import Links, find_links
 from .form_typical import Typical, typical_homes
 
-MAIN_FACTS = 10
+MAIN_FACTS = 9
 LOCATION_ROLES = PLACE_ROLES | COORDINATE_ROLES
 _ORDER = (
     Role.NEIGHBOURHOOD,
@@ -27,6 +27,8 @@ _ORDER = (
     Role.HALF_BATHS,
     Role.YEAR_BUILT,
     Role.LOT_AREA,
+    Role.GRADE,
+    Role.LATITUDE,
 )
 _GROUPS = {
     "Size": {Role.LIVING_AREA, Role.LOT_AREA, Role.AREA, Role.FRONTAGE},
@@ -51,6 +53,13 @@ class Field:
     low: float = 0.0
     high: float = 0.0
     step: float = 1.0
+
+    @property
+    def title(self) -> str:
+        """A grade in numbers means nothing without its scale."""
+        if self.column.role is Role.GRADE and not self.options:
+            return f"{self.column.label} ({self.low:g} to {self.high:g})"
+        return self.column.title
 
     def takes(self, value: Any) -> bool:
         return value is None or isinstance(value, str) == self.column.is_categorical
@@ -107,10 +116,12 @@ def form_for(market: Market) -> Form:
         for column in market.features
         if column.role is not Role.SALE_TERMS and market.sales[column.name].notna().any()
     }
-    asked = [fields[column.name] for column in main_facts(market, MAIN_FACTS)]
-    main = tuple(sorted(asked, key=_position))
+    asked = main_facts(market, MAIN_FACTS)
+    more_places = [column for column in asked if column.role in PLACE_ROLES][1:]
+    chosen = [field for field in fields.values() if field.column in {*asked} - {*more_places}]
+    main = tuple(sorted(chosen, key=_position))
     rest = [field for field in fields.values() if field not in main]
-    location = tuple(field for field in rest if field.column.role in LOCATION_ROLES)
+    location = tuple(sorted((f for f in rest if f.column.role in LOCATION_ROLES), key=_position))
     return Form(
         market=market,
         fields=fields,

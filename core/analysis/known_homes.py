@@ -65,7 +65,7 @@ def seen_sentence(valuer: "Valuer", home: Facts) -> str:
     market = valuer.market
     if not home_name(market, home):
         return ""
-    own = market.groups == same_home(market, market.frame([home]))[0]
+    own = market.groups == _home_number(market, home)
     sales = _latest_first(market, market.sales[own & market.trainable])
     if sales.empty:
         return ""
@@ -76,6 +76,19 @@ def seen_sentence(valuer: "Valuer", home: Facts) -> str:
     if np.isnan(unseen := valuer.out_of_fold["estimate"].loc[sales.index[0]]):
         return sentence
     return f"{sentence} Without it, the estimate at that time was {money(unseen, market.currency)}."
+
+
+def _home_number(market: Market, home: Facts) -> int:
+    """Files reuse row numbers, so one names a sale's home only if most of the facts agree."""
+    number = int(same_home(market, market.frame([home]))[0])
+    identifier = market.find(Role.IDENTIFIER)
+    if number >= 0 or identifier is None:
+        return number
+    for at in np.flatnonzero(market.sales[identifier.name] == home.get(identifier.name))[:1]:
+        facts = market.facts(market.sales.iloc[at])
+        if sum(home.get(name) == value for name, value in facts.items()) > 0.7 * len(facts):
+            return int(market.groups[at])
+    return number
 
 
 def _found(form: Form, text: str) -> Iterator[KnownHome]:

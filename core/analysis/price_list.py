@@ -1,6 +1,7 @@
 """A list of homes, priced at one date and ranked by their asking prices."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +11,7 @@ from ..data.columns import Role
 from ..data.homes import Homes
 from ..data.market import Market
 from ..data.recognition import same_home
+from ..data.vocabulary import roles_named
 from ..formats import counted, listed, money
 from .comparables import NONE, find_comparables
 
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 GAP, VERDICT, RANK, SEEN = "asking_vs_estimate", "asking_is", "overpricing_rank", "sale_seen"
 COMPARABLES = ("comparable_1", "comparable_2", "comparable_3")
+_NAME_ROLES = (Role.IDENTIFIER, Role.ADDRESS)
 ABOVE, WITHIN, BELOW = "Above the range", "Within the range", "Below the range"
 
 
@@ -30,6 +33,10 @@ class PricedList:
     summary: str
     # The list's headers that match nothing in the market.
     unmatched: tuple[str, ...]
+
+    @cached_property
+    def flagged(self) -> pd.DataFrame:
+        return self.ranking[self.ranking["flags"] != ""]
 
 
 def price_list(
@@ -47,16 +54,16 @@ def price_list(
     if (seen := np.isin(same_home(market, homes.facts), market.groups[market.trainable])).any():
         extra[SEEN] = np.where(seen, "Yes", "No")
     given = given.rename(columns={name: f"{name} (given)" for name in extra})
-    ranking = pd.concat([_names(market, homes.facts), figures, extra], axis=1)
+    ranking = pd.concat([_names(market, homes), figures, extra], axis=1)
     if RANK in ranking:
         ranking = ranking.assign(asking=homes.asking).sort_values(RANK, kind="stable")
     table = pd.concat([given, figures, extra], axis=1)
-    return PricedList(table, ranking, _summary(ranking, market.currency), homes.unmatched)
+    unmatched = tuple(name for name in homes.unmatched if name not in _own_names(homes))
+    return PricedList(table, ranking, _summary(ranking, market.currency), unmatched)
 
 
-def for_screen(priced: PricedList, most: int) -> pd.DataFrame:
-    """Both ends of the ranking, with the gap in percent and no more digits than a page shows."""
-    rows = priced.ranking
+def for_screen(rows: pd.DataFrame, most: int) -> pd.DataFrame:
+    """Both ends of a ranking, with the gap in percent and no more digits than a page shows."""
     if len(rows) > most:
         rows = pd.concat([rows.head(most // 2), rows.tail(most // 2)])
     rounded = {
@@ -91,11 +98,19 @@ def _comparables(valuer: "Valuer", homes: Homes, as_of: pd.Timestamp | None) -> 
     return pd.DataFrame(texts[found], columns=list(COMPARABLES), dtype="str")
 
 
-def _names(market: Market, homes: pd.DataFrame) -> pd.Series:
+def _own_names(homes: Homes) -> list[str]:
+    """Headers that name the list's homes though the sales have no such column."""
+    return [name for name in homes.unmatched if set(_NAME_ROLES) & set(roles_named(name))]
+
+
+def _names(market: Market, homes: Homes) -> pd.Series:
     names = "Row " + pd.Series(np.arange(1, len(homes) + 1)).astype("str")
-    for role in (Role.IDENTIFIER, Role.ADDRESS):
-        if column := market.find(role):
-            names = homes[column.name].astype("str").fillna(names)
+    known = [homes.facts[column.name] for role in _NAME_ROLES if (column := market.find(role))]
+    for cells in (
+        *(homes.given[name] for name in _own_names(homes) if name in homes.given),
+        *known,
+    ):
+        names = cells.astype("str").replace("", None).fillna(names)
     return names.rename("home")
 
 

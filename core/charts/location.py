@@ -7,7 +7,7 @@ from .maps import base_map, map_points
 from .theme import BLUE, ORANGE, faded
 
 _MOST_SALES = 1500
-_NEARBY_SALES = 150
+_NEARBY_SALES = 60
 _LATTICE = 50
 
 
@@ -21,7 +21,10 @@ def location_picker(sales: np.ndarray, home: np.ndarray | None, *, tiles: bool) 
     pins = []
     if home is not None:
         nearby = sales[np.argsort(np.abs(sales - home).sum(axis=1))[:_NEARBY_SALES]]
-        shown, view = np.vstack([shown, nearby]), np.vstack([nearby, 2 * home - nearby])
+        shown, view = (
+            np.unique(np.vstack([shown, nearby]), axis=0),
+            np.vstack([nearby, 2 * home - nearby]),
+        )
         pins = [map_points(home, marker={"size": 18, "color": ORANGE}, hoverinfo="skip")]
     steady = {"hovertemplate": "Put the home here<extra></extra>"}
     traces = [

@@ -22,8 +22,8 @@ def waterfall(reasons: "Reasons", currency: str) -> go.Figure:
     span = max(running) - min(running) or reasons.typical / 10
     start = max(min(running) - span / 2, 0)
     texts = [
-        money(reasons.typical, currency),
-        *(money(amount, currency, digits=3, signed=True) for amount in amounts),
+        money(reasons.typical, currency, digits=None),
+        *(money(amount, currency, digits=None, signed=True) for amount in amounts),
         money(reasons.estimate, currency),
     ]
     bars = {
@@ -39,7 +39,7 @@ def waterfall(reasons: "Reasons", currency: str) -> go.Figure:
     }
     return figure(
         bars,
-        height=90 + 42 * len(texts),
+        height=50 + 42 * len(texts),
         xaxis=money_axis("", currency) | {"range": [start, max(running) + span / 2]},
         yaxis={
             "tickvals": list(range(len(texts))),
@@ -48,5 +48,6 @@ def waterfall(reasons: "Reasons", currency: str) -> go.Figure:
             "showgrid": False,
             "zeroline": False,
         },
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
         dragmode=False,
     )

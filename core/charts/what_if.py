@@ -28,7 +28,7 @@ def price_curve(curve: Curve, currency: str) -> go.Figure:
     axis = money_axis("Estimate", currency)
     if curve.column.is_numeric:
         line = go.Scatter(points, x=curve.values, y=curve.prices, mode="lines+markers+text")
-        line.update(marker_size=[14 if mine else 5 for mine in own], textposition="top center")
+        line.update(marker_size=[14 if mine else 5 for mine in own], textposition="top left")
         title = {"title": {"text": plain(curve.column.title)}, "exponentformat": "none"}
         return figure(line, xaxis=title, yaxis=axis, dragmode=False)
     dots = go.Scatter(points, x=curve.prices, mode="markers+text", y0=0, dy=1)

@@ -42,9 +42,7 @@ def _competition(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
     inputs = (market.digest, home, estimate.valued_at)
     found = remembered("competition", inputs, lambda: competition(valuer, home, estimate))
     if market.listings.empty and not found.sentence:
-        note(
-            "These sales come with no listings or days on market, so there is no competition to show."
-        )
+        note("These sales have no listings or days on market, so no competition is shown.")
         return
     st.subheader("The competition", anchor=False)
     if found.sentence:

@@ -23,11 +23,13 @@ def search(form: Form) -> None:
         if not form.identity:
             note("These sales have no addresses or identifiers to search.")
             return
-        label = " or ".join(form.market.column(name).label for name in form.identity[:2])
-        text = st.text_input(literal(label), type="search", live=True, key=widget_key("search"))
+        text = st.text_input(
+            "Address or identifier", type="search", live=True, key=widget_key("search")
+        )
         found = search_homes(form, text)
+        results = st.container(gap=None)
         for place, home in enumerate(found):
-            st.button(
+            results.button(
                 f"**{literal(home.name)}** :gray[{literal(home.story)}]",
                 key=widget_key(f"found.{place}"),
                 on_click=choose,

@@ -19,19 +19,22 @@ from pages.common.state import workspace
 if TYPE_CHECKING:
     from core.models.valuer import Estimate, Valuer
 
-# The price stays in view beside a long form; on a phone, a copy of it rides in the page header.
+# The price stays in view beside a long form; on a phone, a copy of it rides under the header.
 _STYLE = """<style>
-.st-key-price [data-testid="stMetricValue"] { font-size: 2.9rem; font-weight: 700; }
+.st-key-price [data-testid="stMetricValue"] { font-size: clamp(1.8rem, 3.2vw, 2.8rem); }
+.st-key-price [data-testid="stMetricValue"] * { font-weight: 700; white-space: normal; }
+.st-key-price [data-testid="stCaptionContainer"] p { margin-bottom: 0.4rem; line-height: 1.35; }
 div:has(> .st-key-price) { position: sticky; top: 4.5rem; }
-div:has(> div > .price-bar) { display: contents; }
-div:has(> .price-bar) { display: contents; }
+div:has(> .price-bar), div:has(> div > .price-bar) { display: contents; }
 .price-bar { display: none; }
 @media (max-width: 640px) {
+  .st-key-price [data-testid="stMetricValue"] { font-size: 2.4rem; }
   .price-bar {
-    display: block; position: fixed; top: 0.45rem; left: 4rem; right: 4rem; z-index: 999990;
-    text-align: center; line-height: 1.25; font-size: 0.8rem; pointer-events: none;
+    display: flex; justify-content: space-between; align-items: baseline; padding: 0.2rem 1rem;
+    position: fixed; inset: 3.5rem 0 auto; z-index: 999990; background: #0B6BA8; color: white;
   }
-  .price-bar b { display: block; font-size: 1.35rem; }
+  .price-bar b { font-size: 1.25rem; }
+  [data-testid="stMain"] h1 { margin-top: 3rem; }
 }
 </style>"""
 

@@ -69,7 +69,7 @@ def _card(form: Form, key: str, valuation: Valuation, today: float) -> None:
             "Estimate today",
             literal(money(today, currency)),
             f"{change:+.1%}" if change else None,
-            help="The same facts, priced on the sales that the market holds now, at the latest date.",
+            help="The same facts, priced on the market's present sales at the latest date.",
         )
         figures.metric(
             "Saved value by comparables", literal(money(valuation.grid["value"], currency))

@@ -2,16 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+import pandas as pd
 import streamlit as st
 
 from core.analysis import price_list as pricing
 from core.analysis.estimate_words import date_sentence
-from core.formats import counted, listed, percent
+from core.formats import listed, percent
 from core.reports.tables import CSV_TYPE, EXCEL_TYPE, csv_bytes, excel_bytes
 from pages.common.display import lead, literal, note
 from pages.common.estimate_terms import Terms, current_terms, terms_control
 from pages.common.home import remembered
 from pages.common.list_source import Source
+from pages.common.widgets import kept
 
 if TYPE_CHECKING:
     from core.models.valuer import Valuer
@@ -27,10 +29,14 @@ def show(valuer: "Valuer", source: Source) -> None:
     if priced.unmatched:
         names = listed([f"“{name}”" for name in priced.unmatched[:12]])
         st.info(literal(f"Not used, as the sales have no such column: {names}."))
-    with st.container(horizontal=True):
+    rows = priced.ranking
+    with st.container(horizontal=True, vertical_alignment="center"):
         _downloads(priced)
         terms_control(valuer)
-    _table(priced, valuer.market.currency, terms.level)
+        has_both = 0 < len(priced.flagged) < len(rows)
+        if has_both and kept(st.toggle, "Only flagged rows", "list.flagged", False):
+            rows = priced.flagged
+    _table(rows, valuer.market.currency, terms.level)
     last_sale = valuer.index.last if valuer.index else None
     note(date_sentence(valuer.valuation_date(terms.as_of), last_sale))
 
@@ -64,12 +70,12 @@ def _downloads(priced: pricing.PricedList) -> None:
         )
 
 
-def _table(priced: pricing.PricedList, currency: str, level: float) -> None:
-    shown = pricing.for_screen(priced, _ROWS_SHOWN)
+def _table(rows: pd.DataFrame, currency: str, level: float) -> None:
+    shown = pricing.for_screen(rows, _ROWS_SHOWN)
     config = st.column_config
     money = {
         "format": "localized",
-        "step": 1 if priced.ranking["estimate"].median() > 1000 else 0.01,
+        "step": 1 if rows["estimate"].median() > 1000 else 0.01,
     }
     unit = f" ({currency})" if currency else ""
     columns = {
@@ -80,14 +86,12 @@ def _table(priced: pricing.PricedList, currency: str, level: float) -> None:
         "asking": config.NumberColumn("Asking", **money),
         pricing.GAP: config.NumberColumn("Over estimate", format="%+.1f%%"),
         pricing.VERDICT: config.TextColumn("Asking is"),
-        "flags": config.TextColumn("Flags"),
+        "flags": config.TextColumn("Flags", width=340),
         pricing.SEEN: config.TextColumn(
             "Sale seen", help="Whether the model has learned from a sale of this very home."
         ),
     } | {name: f"Comparable {place}" for place, name in enumerate(pricing.COMPARABLES, 1)}
     order = [name for name in columns if name in shown]
     st.dataframe(shown, column_config=columns, column_order=order, hide_index=True, placeholder="–")
-    if len(shown) < len(priced.ranking):
-        note(
-            f"The top and bottom {counted(len(shown) // 2, 'row')} are shown. The downloads have all."
-        )
+    if len(shown) < len(rows):
+        note(f"The top and bottom {len(shown) // 2:,} rows are shown. The downloads have all.")
