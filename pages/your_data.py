@@ -13,8 +13,9 @@ from pages.common import (
     data_upload,
 )
 from pages.common.state import current_reading
+from pages.common.views import show_views
 
-st.title("Your data")
+st.title("Your data", anchor=False)
 understood = st.container()
 data_upload.show()
 with st.container():
@@ -29,15 +30,11 @@ except InputError:
 with understood:
     data_preview.summary(reading)
 
-sections = {
-    "Preview": data_preview.show,
+views = {
+    "Preview": lambda _: data_preview.show(reading),
     "Columns": data_columns.show,
-    "Screening": data_screening.show,
-    "Files and units": data_files.show,
+    "Screening": lambda _: data_screening.show(reading),
+    "Files and units": lambda _: data_files.show(reading),
     "Saved work": lambda _: data_saved.show(),
 }
-tabs = st.tabs(list(sections), key="data.tab", on_change="rerun")
-for tab, section in zip(tabs, sections.values(), strict=True):
-    if tab.open:
-        with tab:
-            section(reading)
+show_views("data.tab", reading.market, views)

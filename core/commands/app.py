@@ -31,6 +31,8 @@ def run(args: Namespace) -> None:
         options.append(f"--server.port={args.port}")
     if args.sales is not None:
         _announce(args)
+    elif args.price or args.date_order or args.sheet:
+        raise InputError("An option for reading sales needs SALES. Name the file too.")
     # By name, so that `core` holds no Streamlit import; in this process, so that signals reach it.
     sys.argv = ["streamlit", "run", str(_SCRIPT), *options]
     runpy.run_module("streamlit", run_name="__main__")

@@ -49,8 +49,10 @@ class Saved:
 
     def state(self) -> bytes | None:
         """None where the workspace has never been saved, or has been deleted."""
-        with _on_disk(), suppress(FileNotFoundError):
-            return (self.folder / STATE).read_bytes()
+        # Unlike Path.exists, this is also false for a data folder that can't be entered.
+        if os.path.exists(self.folder / STATE):  # noqa: PTH110
+            with _on_disk(), suppress(FileNotFoundError):
+                return (self.folder / STATE).read_bytes()
         return None
 
     def load(self) -> Workspace:

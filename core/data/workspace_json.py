@@ -111,6 +111,7 @@ def _checked(space: Workspace) -> Workspace | None:
         and (space.sample is None if space.files else space.sample in SAMPLES)
         and all(re.fullmatch("[0-9a-f]{32}", key) for key in space.files)
         and all(0 <= file.chosen < len(file.sheets) for file in space.files.values())
+        and all(0 <= sale < 2**53 for sale in space.held_out | space.invalid)
         and all(start_of(end).isoformat()[:7] == end for end in ends)
     )
     return space if sound else None

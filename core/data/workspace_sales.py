@@ -53,7 +53,7 @@ class Draft:
                 f'"{file.name}" holds the same rows as "{space.files[key].name}", '
                 "so there is nothing to add."
             )
-        name = space.name or Path(file.name).stem
+        name = space.name or Path(file.name).stem.replace("_", " ")
         return Draft(
             replace(space, name=name, files=space.files | {key: file}),
             {**self.tables, **dict(zip(table_names(key, file), stored, strict=True))},

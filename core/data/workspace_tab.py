@@ -69,7 +69,7 @@ class Tab:
             self._base, self._stored = encode(self.workspace), stored
 
     def _write(self, mine: bytes, tables: Mapping[str, bytes]) -> None:
-        stored = self.saved.state() or self._base
+        stored = self._base if (found := self.saved.state()) is None else found
         # Decoding also stops a damaged or newer workspace from being written over.
         before = decode(stored, self.saved.id)
         content = merge_states(self._base, mine, stored)

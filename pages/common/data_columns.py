@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.data.columns import NON_FACT_ROLES, Column, Role
 from core.data.market import Market
-from core.data.record import Reading
 from core.data.units import SQUARE_FEET, SQUARE_METRES
 from core.data.values import AREA_ROLES
 from core.data.workspace_sales import Draft
@@ -21,8 +20,7 @@ _MOST_GRADES = 40
 _AREA_UNITS = ("", SQUARE_FEET, SQUARE_METRES, "acres", "ha")
 
 
-def show(reading: Reading) -> None:
-    market = reading.market
+def show(market: Market) -> None:
     lead(
         f"Homes are priced on {len(market.features):,} of {counted(len(market.columns), 'column')}."
     )
@@ -110,7 +108,7 @@ def _set_aside(market: Market) -> None:
     columns = [column for column in columns if column.role is not Role.PRICE]
     if not columns:
         return
-    st.subheader("Set aside")
+    st.subheader("Set aside", anchor=False)
     note("These do not price a home. Switch one on only if it is known before a home is listed.")
     for column in columns:
         reason = column.set_aside or "You have switched it on."

@@ -20,7 +20,7 @@ def show(reading: Reading) -> None:
     _choices(reading)
     files = workspace().files
     if files:
-        st.subheader("Files")
+        st.subheader("Files", anchor=False)
     if len(files) > 1:
         note("In the order added.")
     for key, file in files.items():

@@ -11,6 +11,7 @@ from core.data.samples import SAMPLES
 from core.formats import UNKNOWN, counted
 from pages.common.display import lead, note
 from pages.common.state import workspace
+from pages.common.views import choice
 
 SHOWN_ROWS = 200
 _FIRST_ROLES = (Role.ADDRESS, Role.PRICE, Role.SALE_DATE, Role.LIVING_AREA, Role.BEDROOMS)
@@ -22,6 +23,8 @@ def summary(reading: Reading) -> None:
     if space.sample is not None:
         sample = SAMPLES[space.sample]
         note(f"A sample. {sample.description} Source: {sample.credit}")
+    elif not reading.market.currency and space.options.currency is None:
+        note("The file names no currency, so none is shown. Set one under Files and units.")
 
 
 def show(reading: Reading) -> None:
@@ -37,9 +40,7 @@ def show(reading: Reading) -> None:
         for label, count in figures.items():
             st.metric(label, f"{count:,}")
     views = ["As understood", "As in the file"]
-    view = st.segmented_control(
-        "Show the rows", views, default=views[0], required=True, label_visibility="collapsed"
-    )
+    view = choice("Show the rows", "data.rows", views, label_visibility="collapsed")
     if view == views[0]:
         _understood(reading)
     else:
@@ -75,7 +76,7 @@ def _format(column: Column) -> Any:
 def _unreadable(reading: Reading) -> None:
     if not reading.unreadable:
         return
-    st.subheader("Unreadable cells")
+    st.subheader("Unreadable cells", anchor=False)
     note("These count as unknown. If a whole column is misread, change its role under Columns.")
     table = [
         {"Column": cells.column, "Cells": cells.count, "Examples": " · ".join(cells.examples)}

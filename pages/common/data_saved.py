@@ -18,7 +18,7 @@ def show() -> None:
     lead("Your work saves itself, and this browser finds it again after a reload or a restart.")
     _open_workspace()
     if saved := state.own_store().workspaces():
-        st.subheader("Saved for this browser")
+        st.subheader("Saved for this browser", anchor=False)
         note("No other browser can see these. Download any that you need elsewhere.")
         for entry in saved:
             _entry(entry)

@@ -2,16 +2,19 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from core.data.options import Rule
-from core.data.record import Reading
+from core.data.record import Reading, Screened
 from core.data.workspace_sales import Draft
 from core.formats import counted
 from pages.common.data_preview import SHOWN_ROWS, rows
 from pages.common.data_proposal import setting
 from pages.common.display import lead, literal, note
 from pages.common.state import workspace
+
+_WHY = "Why it stands out"
 
 
 def show(reading: Reading) -> None:
@@ -22,23 +25,25 @@ def show(reading: Reading) -> None:
     else:
         lead("Screening leaves no row out.")
     for caught in reading.screened:
-        with st.container(border=True):
-            setting(
-                st.toggle,
-                literal(f"{caught.rule}: {counted(len(caught.ids), 'row')}"),
-                f"rule.{caught.rule.name}",
-                caught.on,
-                partial(_with_rule, caught.rule),
-                disabled=not caught.rule.can_be_off,
-            )
-            if caught.rule is Rule.UNSOLD and caught.on:
-                note("Those still for sale are kept aside, as a home's competition.")
-            drawer = st.expander("Show the rows", key=f"rows.{caught.rule.name}", on_change="rerun")
-            if drawer.open:
-                with drawer:
-                    rows(reading.cells.loc[caught.ids[:SHOWN_ROWS]], len(caught.ids))
+        _rule(reading, caught)
     _idle_rules(reading)
     _flagged(reading)
+
+
+def _rule(reading: Reading, caught: Screened) -> None:
+    rule = caught.rule
+    label = f"**{literal(rule)}** · {counted(len(caught.ids), 'row')}"
+    with st.container(border=True, gap="xsmall"):
+        if rule.can_be_off:
+            setting(st.toggle, label, f"rule.{rule.name}", caught.on, partial(_with_rule, rule))
+        else:
+            st.markdown(f"{label} · always left out")
+        if rule is Rule.UNSOLD and caught.on:
+            note("Those still for sale are kept aside, as a home's competition.")
+        drawer = st.expander("Show the rows", key=rule.name, type="compact", on_change="rerun")
+        if drawer.open:
+            with drawer:
+                rows(reading.cells.loc[caught.ids[:SHOWN_ROWS]], len(caught.ids))
 
 
 def _with_rule(rule: Rule, draft: Draft, on: bool) -> Draft:
@@ -58,11 +63,9 @@ def _idle_rules(reading: Reading) -> None:
 def _flagged(reading: Reading) -> None:
     if reading.flagged.empty:
         return
-    st.subheader("Odd, but kept")
+    st.subheader("Odd, but kept", anchor=False)
     note(f"{counted(len(reading.flagged), 'sale')} may be worth a second look.")
     reasons = reading.flagged.head(SHOWN_ROWS)
-    table = reading.cells.loc[reasons.index]
-    rows(
-        reasons.rename("Why it stands out").to_frame().join(table, rsuffix=" "),
-        len(reading.flagged),
-    )
+    cells = reading.cells.loc[reasons.index].drop(columns=_WHY, errors="ignore")
+    table = pd.concat([reasons.rename(_WHY), cells], axis=1)
+    rows(table, len(reading.flagged))

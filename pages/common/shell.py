@@ -8,8 +8,21 @@ from pages.common import sidebar, state
 from pages.common.cookie import remember_browser
 from pages.common.display import literal
 
+# Less empty space above the page, and a menu short enough to leave the filters in view.
+_STYLE = """<style>
+[data-testid="stMainBlockContainer"] {padding-top: 2.75rem}
+[data-testid="stSidebarHeader"] {margin-bottom: 0}
+[data-testid="stSidebarNavItems"] {line-height: 1.5}
+[data-testid="stSidebarNavLink"] {line-height: 1.75; margin-block: 0}
+[data-testid="stNavSectionHeader"] {line-height: 1.5; margin-top: 0.25rem}
+[data-testid="stSidebarNavSeparator"] {padding-top: 0.5rem}
+[data-testid="stSidebarUserContent"] {padding-block: 0.75rem 0}
+[data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] {gap: 0.6rem}
+</style>"""
+
 
 def show(page: StreamlitPage) -> None:
+    st.html(_STYLE)
     # Always drawn, so that a message does not move the page's elements and reset them.
     banner = st.container()
     try:

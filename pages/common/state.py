@@ -26,7 +26,9 @@ def workspace() -> Workspace:
     tab = current_tab()
     if getattr(_this_run, "tab", None) is not tab:
         _this_run.tab = tab
-        threading.Thread(target=_save_after, args=(threading.current_thread(), tab)).start()
+        threading.Thread(
+            target=_save_after, args=(threading.current_thread(), tab), name="save"
+        ).start()
     return tab.workspace
 
 
@@ -76,6 +78,9 @@ def keep_in_step() -> None:
 
 def switch_to(saved: Saved, blank: Draft | None = None) -> None:
     """Opens a saved workspace, or else starts it as `blank`. A failure changes nothing."""
+    if "tab" in st.session_state:
+        with suppress(InputError):
+            current_tab().save()
     is_new = saved.state() is None
     tab = Tab(saved, blank.workspace if blank else saved.load())
     tables = blank.tables if blank and is_new else {}
