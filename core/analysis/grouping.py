@@ -38,13 +38,10 @@ def bands(values: np.ndarray, count: int) -> np.ndarray:
     return groups
 
 
-def pooled(codes: np.ndarray, least: int, most: int | None = None) -> np.ndarray:
-    """Groups from 0, where those under `least` in size or beyond the `most` largest become one."""
-    sizes = np.bincount(codes)
-    kept = np.argsort(-sizes, kind="stable")[: min((sizes >= least).sum(), most or len(sizes))]
-    renumbered = np.full(len(sizes), len(kept))
-    renumbered[kept] = np.arange(len(kept))
-    return renumbered[codes]
+def pooled(codes: np.ndarray, least: int) -> np.ndarray:
+    """Groups numbered from 0 with no gap, where those under `least` in size become one."""
+    large = np.bincount(codes) >= least
+    return np.where(large, np.cumsum(large) - 1, large.sum())[codes]
 
 
 def explained_share(codes: np.ndarray, values: np.ndarray) -> float:
@@ -58,7 +55,7 @@ def explained_share(codes: np.ndarray, values: np.ndarray) -> float:
 
 def enough_sales(sales: int) -> int:
     """How many of a market's sales a group needs, to be named as the highest or the lowest."""
-    return max(5, sales // 500)
+    return int(np.clip(sales // 500, 5, 30))
 
 
 def varying(market: Market, columns: tuple[Column, ...]) -> tuple[Column, ...]:

@@ -15,9 +15,8 @@ from .drivers import rank_drivers
 from .grouping import explained_share, first_few, pooled
 
 PRICE_TESTS = ("ANOVA", "Kruskal-Wallis")
-MOST_PAIRED = 60
+_MOST_PAIRED = 60
 _FALSE_DISCOVERIES = 0.05
-_MOST_LEVELS = 50
 _FEWEST_EXPECTED = 5
 
 
@@ -69,18 +68,18 @@ def _one_way(groups: np.ndarray, prices: np.ndarray, test: str) -> tuple[float, 
 
 def pair_tests(market: Market) -> Tested:
     """Chi-squared and Cramér's V for each pair of categories, with rare levels pooled."""
-    categories = {
-        column.label: np.where(codes < 0, -1, pooled(codes + 1, _FEWEST_EXPECTED, _MOST_LEVELS))
-        for column, codes in list(_categories(market).items())[:MOST_PAIRED]
-    }
+    categories = [
+        (column.label, np.where(codes < 0, -1, pooled(codes + 1, _FEWEST_EXPECTED)))
+        for column, codes in list(_categories(market).items())[:_MOST_PAIRED]
+    ]
     rows = [
-        (first, second, *_chi_squared(counts))
-        for first, second in combinations(categories, 2)
-        if min((counts := _crosstab(categories[first], categories[second])).shape) > 1
+        (first, second, *result)
+        for (first, down), (second, across) in combinations(categories, 2)
+        if (result := _chi_squared(down, across))
     ]
     if not rows:
         raise InputError("This market has no two categories with enough sales to compare.")
-    headers = ["Column", "And", "Cramér's V", "Chi-squared", "Freedom", "Thin"]
+    headers = ["Column", "And", "Cramér's V", "Chi-squared", "Freedom", "Rough"]
     table = pd.DataFrame(rows, columns=headers)
     table["p"] = stats.chi2.sf(table["Chi-squared"], table.pop("Freedom"))
     table = _corrected(table).sort_values("Cramér's V", ascending=False, kind="stable")
@@ -95,22 +94,21 @@ def pair_tests(market: Market) -> Tested:
     )
 
 
-def _crosstab(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    # The first row and column count the unknowns, and are dropped.
-    side = _MOST_LEVELS + 2
-    counts = np.bincount((first + 1) * side + second + 1, minlength=side**2)
-    counts = counts.reshape(side, side)[1:, 1:]
-    return counts[counts.any(axis=1)][:, counts.any(axis=0)]
-
-
-def _chi_squared(counts: np.ndarray) -> tuple[float, float, int, bool]:
-    total = counts.sum()
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / total
-    statistic = np.sum((counts - expected) ** 2 / expected)
-    fewer, more = sorted(side - 1 for side in counts.shape)
-    # Cochran's rule for when the p-value is only rough.
-    thin = np.mean(expected < _FEWEST_EXPECTED) > 0.2
-    return np.sqrt(statistic / total / fewer), statistic, fewer * more, thin
+def _chi_squared(down: np.ndarray, across: np.ndarray) -> tuple[float, float, int, bool] | None:
+    """From the occupied cells alone: a table of postcodes by streets is nearly all zeros."""
+    known = (down >= 0) & (across >= 0)
+    down, across, total = down[known], across[known], known.sum()
+    rows, columns = np.bincount(down), np.bincount(across)
+    fewer, more = sorted(np.count_nonzero(side) - 1 for side in (rows, columns))
+    if fewer < 1:
+        return None
+    cell_of_sale, cells = pd.factorize(down * len(columns) + across)
+    expected = rows[cells // len(columns)] * columns[cells % len(columns)] / total
+    statistic = max(0.0, np.sum(np.bincount(cell_of_sale) ** 2 / expected) - total)
+    # Cochran's rule: the p-value is only rough if over a fifth of the cells expect very few.
+    rows, columns = rows[rows > 0], np.sort(columns[columns > 0])
+    sparse = np.searchsorted(columns, _FEWEST_EXPECTED * total / rows).mean() / len(columns)
+    return np.sqrt(statistic / total / fewer), statistic, fewer * more, sparse > 0.2
 
 
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:

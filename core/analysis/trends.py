@@ -101,7 +101,7 @@ def seasons(market: Market, index: MarketIndex) -> Seasons:
     groups = steady.groupby(sales["date"].dt.month)
     counts = groups.size().reindex(years.index, fill_value=0)
     months = pd.DataFrame({"sales": counts / years, "price": groups.median() / steady.median() - 1})
-    months.index = [calendar.month_name[month] for month in months.index]
+    months = months.reindex(range(1, 13)).set_axis(calendar.month_name[1:])
     if stats.chisquare(counts, counts.sum() * years / years.sum()).pvalue >= 0.05:
         return Seasons(months, "No month is busier than another by more than chance.")
     busiest, quietest = months["sales"].idxmax(), months["sales"].idxmin()

@@ -44,7 +44,7 @@ def _heat_map(table: pd.DataFrame, pattern: str, **scale: Any) -> go.Figure:
     rows = labelled_rows(labels)
     return figure(
         cells,
-        height=rows_height(len(labels)) + 70,
-        xaxis=rows | {"range": rows["range"][::-1], "tickangle": -50},
+        height=rows_height(len(labels)) + 100,
+        xaxis=rows | {"range": rows["range"][::-1], "tickangle": -90},
         yaxis=rows,
     )

@@ -41,13 +41,15 @@ def base_map(
     tiles: bool = False,
     height: int = 520,
     names: Mapping[str, Sequence[float]] | None = None,
+    snug: bool = False,
 ) -> go.Figure:
     """A map framed on (latitude, longitude) rows, of which at least one must be known.
 
     With `tiles`, the browser asks OpenStreetMap for the area viewed. `names` are written over the
-    traces, each at its point; the map reads no markup in them.
+    traces, each at its point; the map reads no markup in them. With `snug`, the browser fits the
+    traces to its own width, unless some points stray or all are in one spot.
     """
-    view = _view(points[np.isfinite(points).all(axis=1)], height)
+    view = _view(points[np.isfinite(points).all(axis=1)], height, snug)
     result = figure(
         *traces,
         height=height,
@@ -71,7 +73,7 @@ def _style(names: Mapping[str, Sequence[float]]) -> dict[str, Any]:
     return {"version": 8, "sources": {"names": source}, "layers": [_LAND, _NAMES]}
 
 
-def _view(points: np.ndarray, height: int) -> dict[str, Any]:
+def _view(points: np.ndarray, height: int, snug: bool) -> dict[str, Any]:
     # Among many points, a few placed in the wrong country must not shrink the rest to a dot.
     strays = len(points) // 100
     low, high = np.sort(points, axis=0)[[strays, -1 - strays]]
@@ -82,4 +84,6 @@ def _view(points: np.ndarray, height: int) -> dict[str, Any]:
     tall, wide = np.maximum(high - low, 1e-6) / 360 * _WORLD_PIXELS
     scale = min(height * np.cos(np.radians(latitude)) / tall, _ASSUMED_WIDTH / wide)
     zoom = np.clip(np.log2(0.85 * scale), 0, _CLOSEST_ZOOM)
+    if snug and len(near) == len(points) and zoom < _CLOSEST_ZOOM:
+        return {}
     return {"center": {"lat": float(latitude), "lon": float(longitude)}, "zoom": float(zoom)}

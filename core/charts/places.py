@@ -33,7 +33,7 @@ def sales_map_chart(market: Market, found: SalesMap, size: Column | None, tiles:
         hoverinfo="text",
         marker=_colours(measure, markers["value"].to_numpy()) | {"size": _sizes(markers["size"])},
     )
-    result = base_map(points, dots, tiles=tiles, height=560, names=found.names)
+    result = base_map(points, dots, tiles=tiles, height=560, names=found.names, snug=True)
     return result.update_layout(showlegend=False)
 
 

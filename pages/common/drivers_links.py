@@ -75,7 +75,7 @@ def _show_redundancy(market: Market, pairs: pd.DataFrame) -> None:
                 table.replace(float("inf"), float("nan")),
                 hide_index=True,
                 placeholder="Exact sum",
-                column_config={"VIF": NumberColumn(format="%.1f")},
+                column_config={"VIF": NumberColumn(format="%,.1f")},
             )
 
 
@@ -105,8 +105,8 @@ def _show_tested(tested: Tested) -> None:
         tested.table.head(_MOST_ROWS).drop(columns="p"),
         hide_index=True,
         column_config={
-            "Statistic": NumberColumn(format="%.1f", help="F for ANOVA; H for Kruskal-Wallis."),
-            "Chi-squared": NumberColumn(format="%.1f"),
+            "Statistic": NumberColumn(format="%,.1f", help="F for ANOVA; H for Kruskal-Wallis."),
+            "Chi-squared": NumberColumn(format="%,.1f"),
             "Cramér's V": ProgressColumn(
                 format="%.2f",
                 min_value=0,
@@ -114,8 +114,8 @@ def _show_tested(tested: Tested) -> None:
                 color=BLUE,
                 help="0: unrelated. 1: one column gives the other away.",
             ),
-            "Thin": CheckboxColumn(
-                "Rough", help="Many combinations have very few sales, so the p-value is rough."
+            "Rough": CheckboxColumn(
+                help="Many combinations have very few sales, so the p-value is rough."
             ),
             "Corrected p": NumberColumn(
                 format="%.4f",

@@ -34,7 +34,10 @@ def show(market: Market) -> None:
         for place, figure in zip(st.columns(2), figures, strict=True):
             with place:
                 chart(figure)
-        note("A month's median also reflects the kind of home that sells in it.")
+        note(
+            "A month's median also reflects the kind of home that sells in it. The first and last "
+            "months of the sales may be partial, so they are left out."
+        )
 
 
 def _index(market: Market) -> MarketIndex:

@@ -18,7 +18,7 @@ def show_histograms(market: Market) -> None:
     finding, figures = computed(_histograms, market, working="Drawing every column…")
     lead(finding)
     note(
-        "Left, each column as given. Right, as the linear models see it: green where a log has "
+        "Left, each column as given. Right, after the skew correction: green where a log has "
         "pulled in a long tail, grey where it is left alone. A skew of 0 is symmetric."
     )
     for place, figure in zip(st.columns(_ACROSS, gap="medium"), figures, strict=False):

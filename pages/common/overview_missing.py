@@ -22,7 +22,9 @@ def show(market: Market) -> None:
             + f" The first {MOST_GAPS} columns are drawn."
             * (len(found.gaps) > MOST_GAPS)
         )
-        st.dataframe(found.table(), hide_index=True)
+        count = st.column_config.NumberColumn(format="localized")
+        counts = {"Unknown": count, "Has none": count}
+        st.dataframe(found.table(), hide_index=True, column_config=counts)
     if overlap:
         st.subheader("What goes missing together")
         lead(found.together)

@@ -45,7 +45,19 @@ def test_pair_tests_equal_scipys(market):
             (expected.statistic, expected.pvalue)
         )
         assert row["Cramér's V"] == pytest.approx(stats.contingency.association(counts))
+    assert not table["Rough"].any()
     assert table["Beyond chance"].tolist() == [True, False, False]
+
+
+def test_thousands_of_postcodes_give_their_town_away_but_only_roughly():
+    postcodes = np.arange(10_000) // 5
+    market = market_of(
+        postcodes + 1,
+        postcode=(Role.POSTCODE, postcodes.astype(str)),
+        town=(Role.NEIGHBOURHOOD, (postcodes // 100).astype(str)),
+    )
+    (pair,) = pair_tests(market).table.to_dict("records")
+    assert (pair["Cramér's V"], pair["Rough"]) == (pytest.approx(1), True)
 
 
 def test_among_many_idle_columns_the_lucky_ones_are_not_called_effects():

@@ -22,5 +22,10 @@ def test_unknown_and_stray_points_leave_the_view_alone():
     assert view.zoom == pytest.approx(base_map(TOWN).layout.map.zoom, abs=0.1)
 
 
+def test_the_browser_fits_the_view_only_where_no_point_strays():
+    assert base_map(TOWN, snug=True).layout.map.zoom is None
+    assert base_map(np.vstack([TOWN, [0, 0]]), snug=True).layout.map.zoom > 10
+
+
 def test_one_point_is_shown_at_street_scale():
     assert 14 < base_map(TOWN[:1]).layout.map.zoom < 17
