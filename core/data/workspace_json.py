@@ -87,7 +87,7 @@ def merged(base: Any, mine: Any, theirs: Any, key: str = "") -> Any:
 
 
 def _built(state: dict[str, Any], id: str) -> Workspace:
-    typed = {
+    typed: dict[str, Any] = {
         "id": id,
         "files": {key: SalesFile(**_tupled(file)) for key, file in state["files"].items()},
         "options": ReadOptions.from_json(state["options"]),

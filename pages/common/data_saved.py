@@ -6,7 +6,6 @@ import streamlit as st
 
 from core.data.store import Saved
 from core.data.workspace_file import SUFFIX, pack
-from core.errors import InputError
 from core.formats import day
 from pages.common import state
 from pages.common.display import lead, literal, note
@@ -67,10 +66,7 @@ def _entry(saved: Saved) -> None:
 
 
 def _delete(saved: Saved) -> None:
-    try:
+    with state.telling():
         saved.delete()
-    except InputError as error:
-        state.tell(str(error))
-        return
-    if saved.id == state.workspace().id:
-        state.open_default()
+        if saved.id == state.workspace().id:
+            state.open_default()

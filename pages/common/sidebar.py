@@ -44,10 +44,8 @@ def show(banner: DeltaGenerator) -> None:
 def open_market(id: str) -> None:
     store = state.own_store()
     sample = {store.place_for(name).id: name for name in SAMPLES}.get(id)
-    try:
+    with state.telling():
         state.switch_to(Saved(store.folder / id), untouched(sample) if sample else None)
-    except InputError as error:
-        state.tell(str(error))
 
 
 def _market_switch() -> None:

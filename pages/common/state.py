@@ -1,7 +1,8 @@
 """The visitor's workspace and the market that it defines."""
 
 import threading
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 import streamlit as st
 
@@ -49,8 +50,12 @@ def screened_market() -> Market:
 
 
 def current_reading() -> Reading:
+    """Each tab holds on to its own, so the cache that visitors share can be small."""
     space = workspace()
-    return _reading(reading_key(space), space, current_tab().saved.table)
+    key = reading_key(space)
+    if st.session_state.get("reading", (None,))[0] != key:
+        st.session_state["reading"] = key, _reading(key, space, current_tab().saved.table)
+    return st.session_state["reading"][1]
 
 
 def filter_choices(market: Market) -> Choices:
@@ -112,16 +117,24 @@ def tell(message: str) -> None:
     st.session_state.setdefault("warnings", []).append(message)
 
 
-def _resume() -> None:
-    """Opens what `homeworth app` was given, or else what this browser used last."""
+@contextmanager
+def telling() -> Iterator[None]:
+    """Turns an InputError into such a warning."""
     try:
-        store = own_store()
-        if (start := Start.announced()) is not None:
-            _greet(str(store.folder), repr(start), start)
-        if "tab" not in st.session_state and (saved := store.workspaces()):
-            _enter(Tab(saved[0], saved[0].load()))
+        yield
     except InputError as error:
         tell(str(error))
+
+
+def _resume() -> None:
+    """Opens what `homeworth app` was given, or else what this browser used last."""
+    store = own_store()
+    with telling():
+        if (start := Start.announced()) is not None:
+            _greet(str(store.folder), repr(start), start)
+    with telling():
+        if "tab" not in st.session_state and (saved := store.workspaces()):
+            _enter(Tab(saved[0], saved[0].load()))
     if "tab" not in st.session_state:
         open_default()
 
@@ -152,12 +165,12 @@ def _save_after(run: threading.Thread, tab: Tab) -> None:
         tab.save()
 
 
-@st.cache_resource(max_entries=6, show_spinner="Reading the sales…")
+@st.cache_resource(max_entries=3, show_spinner="Reading the sales…")
 def _reading(key: str, _space: Workspace, _source: TableSource) -> Reading:
     return read_workspace(_space, _source)
 
 
-@st.cache_resource(max_entries=6, show_spinner=False)
+@st.cache_resource(max_entries=4, show_spinner=False)
 def _narrowed(
     key: str, _market: Market, _filters: Filters, _invalid: frozenset[int], _held: frozenset[int]
 ) -> Market:
