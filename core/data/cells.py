@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -45,7 +46,7 @@ def as_text(value: Any) -> str | None:
         return None
     if isinstance(value, date):
         return f"{value.year:04}-{value.month:02}-{value.day:02}"
-    if isinstance(value, float | np.floating):
+    if isinstance(value, float | np.floating | Decimal):
         text = str(value).removesuffix(".0")
         # 1.234 could be taken for a thousand and more; 1.2340 could not.
         return text + "0" if text[-4:-3] == "." else text
@@ -53,9 +54,10 @@ def as_text(value: Any) -> str | None:
 
 
 def text_array(values: pd.Series) -> pa.Array:
-    if isinstance(values.dtype, pd.StringDtype) or values.dtype.kind in "iu":
-        array = pa.array(values).cast(pa.string())
-        return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    if isinstance(values.dtype, pd.StringDtype) or values.dtype.kind in "iuf":
+        array = pa.array(values)
+        array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+        return _floats_as_text(array) if values.dtype.kind == "f" else array.cast(pa.string())
     if values.dtype == object:
         return pa.array([as_text(value) for value in values], pa.string())
     codes, distinct = pd.factorize(values)
@@ -63,14 +65,33 @@ def text_array(values: pd.Series) -> pa.Array:
     return texts.take(pa.array(codes, mask=codes < 0))
 
 
-def combine_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
-    """For each row, a number from 0 shared by the rows that agree in every column."""
+def _floats_as_text(floats: pa.Array) -> pa.Array:
+    """As `as_text` writes them, but quickly."""
+    encoded = floats.dictionary_encode()
+    numbers = np.asarray(encoded.dictionary)
+    is_whole = (np.abs(numbers) < 2**63) & (numbers == np.floor(numbers))
+    wholes = pa.array(np.where(is_whole, numbers, 0).astype(np.int64)).cast(pa.string())
+    others = pc.replace_substring_regex(encoded.dictionary.cast(pa.string()), r"\.\d{3}$", r"\00")
+    return pc.if_else(is_whole, wholes, others).take(encoded.indices)
+
+
+def mix(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """For each row, a 64-bit hash of its values in these columns."""
     mixed = np.zeros(len(columns[0]), np.uint64)
     for values in columns:
         bits = values.view(np.uint64) if values.itemsize == 8 else values.astype(np.uint64)
-        mixed = (mixed ^ bits) * np.uint64(0x9E3779B97F4A7C15)
+        mixed ^= bits
+        mixed *= np.uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> np.uint64(29)
-    return pd.factorize(mixed)[0]
+    return mixed
+
+
+def combine_codes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """For each row, a number from 0 shared by the rows that agree in every column."""
+    mixed = mix(columns)
+    ordered = np.sort(mixed)
+    # Sorting is ten times as quick as hashing, and often shows that no two rows agree.
+    return pd.factorize(mixed)[0] if (ordered[1:] == ordered[:-1]).any() else np.arange(len(mixed))
 
 
 def first_rows(codes: np.ndarray) -> np.ndarray:
@@ -98,7 +119,11 @@ class Cells:
             # How exports keep a spreadsheet from dropping leading zeros.
             texts = pc.replace_substring_regex(texts, r'^="(.*)"$', r"\1")
         blank = pc.is_in(pc.ascii_lower(texts), _BLANKS)
-        return raw.respell(pc.if_else(blank, None, texts) if blank.true_count else texts)
+        if not blank.true_count:
+            return raw.respell(texts)
+        kept = ~np.asarray(blank)
+        codes = raw.spread(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+        return cls(raw.texts.filter(kept), codes, breaks).respell(texts.filter(kept))
 
     def respell(self, texts: pa.Array) -> "Cells":
         """With each text replaced. Those that become the same are merged; a null is a blank."""
@@ -110,7 +135,7 @@ class Cells:
 
     def spread(self, values: np.ndarray, blank: Any) -> np.ndarray:
         """From one value a text to one a row."""
-        return np.append(values, np.array([blank], values.dtype))[self.codes]
+        return np.append(values, np.array([blank], values.dtype)).take(self.codes)
 
     def take(self, rows: np.ndarray | slice) -> "Cells":
         codes = self.codes[rows]
@@ -132,7 +157,7 @@ class Cells:
 
     @cached_property
     def filled(self) -> int:
-        return int((self.codes >= 0).sum())
+        return int(np.count_nonzero(self.codes >= 0))
 
     @cached_property
     def sample(self) -> "Cells":

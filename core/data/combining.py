@@ -1,7 +1,9 @@
 """Several files as one table of cells."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -40,10 +42,12 @@ def combine(tables: Sequence[Table]) -> Combined:
                 "Export both in the same way, or open it as a market of its own."
             )
     check_size(" and ".join(table.name for table in tables), rows=sum(sizes))
-    texts = {header: pa.concat_arrays([_column(f, header) for f in frames]) for header in headers}
+    texts = {header: _column(frames, header) for header in headers}
     breaks = tuple(np.cumsum(sizes[:-1], dtype=int).tolist())
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        grid = dict(zip(texts, pool.map(Cells.of, texts.values(), repeat(breaks)), strict=True))
     return Combined(
-        grid={header: Cells.of(rows, breaks) for header, rows in texts.items()},
+        grid=grid,
         cells=frames[0] if len(frames) == 1 else pa.table(texts).to_pandas(),
         files=np.repeat(np.arange(len(tables)), sizes),
         ids=np.concatenate(
@@ -66,8 +70,11 @@ def _shared_names(table: Table, names: dict[str, str]) -> list[str]:
     return shared
 
 
-def _column(frame: pd.DataFrame, header: str) -> pa.Array:
-    return text_array(frame[header]) if header in frame else pa.nulls(len(frame), pa.string())
+def _column(frames: list[pd.DataFrame], header: str) -> pa.Array:
+    pieces = [
+        text_array(f[header]) if header in f else pa.nulls(len(f), pa.string()) for f in frames
+    ]
+    return pieces[0] if len(pieces) == 1 else pa.concat_arrays(pieces)
 
 
 def _stems(tables: Sequence[Table]) -> list[int]:

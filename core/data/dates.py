@@ -1,7 +1,6 @@
 """Dates as people write them. The order of day and month is decided for a column as a whole."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -41,6 +40,7 @@ _QUARTER = ("q", "t", "qtr", "quarter", "trimestre", "quartal")
 _TIME = (
     r"(?i)(T|,? +)\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[ap]\.?m\.?)?( ?(Z|[-+]\d\d:?\d*))?|T\d{4,6}Z?$"
 )
+_THREE_NUMBERS = re.compile(r"([0-9]+)[-/.]([0-9]+)[-/.]([0-9]+)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 # Systems write 1899 and 1900 for no date.
 _YEARS = range(1901, 2200)
@@ -76,10 +76,13 @@ class Dates:
 
     def _is_year_first(self, known: np.ndarray) -> bool:
         """Read the other way, dates like 24-03-05 would be strewn over decades."""
-        if known[:, 2].sum() < max(5, *known.sum(axis=0)):
+        *others, count = known.sum(axis=0)
+        if count > 2 * max(others):
+            return True
+        if count < max(5, *others):
             return False
         spans = [np.ptp(self.readings[known[:, n], n]) for n in range(3) if known[:, n].any()]
-        return bool(len(spans) > 1 and spans[-1] * 3 < min(spans[:-1]))
+        return bool(spans[-1] * 3 < min(spans[:-1]))
 
     def read(self, order: str | None) -> np.ndarray:
         """The dates in this order. With none, those that could be either are NaT."""
@@ -106,27 +109,30 @@ def _day(year: str, month: str | int, day: str | int = 1) -> date | None:
     number = int(year)
     if len(year) == 2:
         number += 2000 if 2000 + number <= date.today().year + 1 else 1900
-    with suppress(ValueError, OverflowError):
+    try:
         return date(number, int(month), int(day)) if number in _YEARS else None
-    return None
+    except (ValueError, OverflowError):
+        return None
 
 
 def _readings(text: str) -> _Readings:
     if len(text) > 60:
         return None, None, None
+    if plain := _THREE_NUMBERS.fullmatch(text):
+        return _in_each_order(*plain.groups())
     if re.fullmatch(r"[0-9]{7,8}(\.0+)?", text):
         digits = text.partition(".")[0].zfill(8)
         found = _day(digits[:4], digits[4:6], digits[6:])
         return (found,) * 3 if found else _in_each_order(digits[:2], digits[2:4], digits[4:])
     if re.fullmatch(r"[0-9]{4,}([.,][0-9]+)?", text):
         return (_from_number(float(text.replace(",", "."))),) * 3
-    tokens = re.findall(r"[0-9]+|[^\W\d_]+", fold(text))
+    tokens = re.findall(r"[0-9]+|[^\W\d_]+", re.sub(r"\.0(?= |$)", "", fold(text)))
     numbers = [token for token in tokens if token[0] in "0123456789"]
     words = [token for token in tokens if token not in numbers and not _PADDING.fullmatch(token)]
     if words:
         return (_with_word(words[0], numbers) if len(words) == 1 else None,) * 3
     if len(numbers) == 3:
-        return (_day(*numbers),) * 3 if len(numbers[0]) == 4 else _in_each_order(*numbers)
+        return _in_each_order(*numbers)
     if len(numbers) == 2:
         month, year = sorted(numbers, key=len)
         return (_day(year, month) if len(year) == 4 else None,) * 3
@@ -134,6 +140,8 @@ def _readings(text: str) -> _Readings:
 
 
 def _in_each_order(first: str, second: str, third: str) -> _Readings:
+    if len(first) == 4:
+        return (_day(first, second, third),) * 3
     year_first = _day(first, second, third) if len(third) == 2 else None
     return _day(third, second, first), _day(third, first, second), year_first
 

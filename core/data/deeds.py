@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .cells import combine_codes, first_rows
+from .cells import combine_codes, first_rows, mix
 from .columns import Role
 from .oddities import price_surprises
 from .rows import Rows
@@ -63,6 +63,7 @@ def _shared(groups: np.ndarray, among: np.ndarray) -> np.ndarray:
 def _has_days(rows: Rows) -> bool:
     """Whether dates are exact. Within a month, many homes sell at one price by chance."""
     dates = rows.dates[~np.isnat(rows.dates)]
+    dates = dates[:: max(1, len(dates) // 1_000)]
     return bool((dates != dates.astype("M8[M]")).any())
 
 
@@ -76,23 +77,57 @@ def _stated_deeds(rows: Rows, deal: np.ndarray) -> np.ndarray:
     follows = (deal[1:] == deal[:-1]) & (rows.prices[1:] > 0)
     steps = np.diff(rows.prices)[~follows & (rows.dates[1:] == rows.dates[:-1])]
     is_sorted_by_price = abs(np.sign(np.nan_to_num(steps)).sum()) > 0.8 * len(steps) > 8
-    if follows.mean() < 0.2 or is_sorted_by_price or not rows.find(Role.PROPERTY_TYPE):
+    if follows.sum() < 0.2 * len(deal) or is_sorted_by_price or not rows.find(Role.PROPERTY_TYPE):
         return np.full(len(deal), -1)
     return np.concatenate([[0], np.cumsum(~follows)])
 
 
 def _unstated_packages(rows: Rows, deal: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """Neighbours sold on one day at one price, which is too much for any one of them."""
-    twins = _shared(deal, among & ~np.isnat(rows.dates))
+    """Homes sold on one day at one price that cannot be the price of each."""
+    among = among & ~np.isnat(rows.dates)
+    twins = _shared(deal, among)
     if not len(twins):
         return twins
-    surprises = np.zeros(len(deal))
-    surprises[among] = price_surprises(rows, among)
+    nearby = np.full(len(deal), -1)
+    nearby[twins] = combine_codes([deal[twins], rows.place[twins]])
+    neighbours = _shared(nearby, nearby >= 0)
+    gaps = pd.Series(_dearness(rows, deal, among, twins))
+    anywhere, close = gaps[twins].groupby(deal[twins]), gaps[neighbours].groupby(nearby[neighbours])
+    # With nothing to tell where the homes are, only a much larger gap rules out chance.
+    is_located = rows.find(Role.ADDRESS) or rows.identifiers(PARCEL)
+    found = (
+        twins[(anywhere.transform("size") > 2) & (anywhere.transform("min") > _TOO_DEAR)],
+        neighbours[close.transform("min") > (_TOO_DEAR if is_located else np.log(2.5))],
+        _unlike_next_door(rows, nearby, neighbours),
+    )
+    return np.concatenate(found)
+
+
+def _dearness(rows: Rows, deal: np.ndarray, among: np.ndarray, twins: np.ndarray) -> np.ndarray:
+    """The log of each price over the usual one, or a twin's over another of the same model."""
+    gaps = np.zeros(len(deal))
+    gaps[among] = price_surprises(rows, among)
+    sizes = rows.numbers(Role.LIVING_AREA)
+    models = mix([rows.place, sizes, rows.numbers(Role.YEAR_BUILT)])
+    is_dear = pd.Series(models).isin(models[twins[gaps[twins] > _TOO_DEAR]]).to_numpy()
+    alike = np.flatnonzero(is_dear & among & (sizes > 0))
+    sold = pd.DataFrame({"price": rows.prices[alike], "deal": deal[alike]}).groupby(models[alike])
+    least, most = sold.transform("min"), sold.transform("max")
+    beside = np.log(rows.prices[alike] / least["price"].to_numpy())
+    gaps[alike] = np.where(least["deal"] < most["deal"], np.fmin(beside, gaps[alike]), gaps[alike])
+    return gaps
+
+
+def _unlike_next_door(rows: Rows, nearby: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+    """Homes of different sizes, a few doors apart, do not fetch the very same price by chance."""
     address = rows.find(Role.ADDRESS)
-    found = pd.DataFrame({"gap": surprises[twins], "size": rows.numbers(Role.LIVING_AREA)[twins]})
-    nearby = found.groupby(combine_codes([deal[twins], rows.place[twins]]))["gap"]
-    anywhere = found.groupby(deal[twins])["gap"]
-    is_package = (anywhere.transform("size") > 2) & (anywhere.transform("min") > _TOO_DEAR)
-    limit = _TOO_DEAR if address or rows.identifiers(PARCEL) else np.log(2.5)
-    is_package |= (nearby.transform("size") > 1) & (nearby.transform("min") > limit)
-    return twins[is_package.to_numpy()]
+    if address is None or not len(neighbours):
+        return neighbours[:0]
+    texts = rows.table[address.name].iloc[neighbours].str.lower()
+    doors = texts.str.extract(r"(?P<number>\d{1,6})\S*,? (?P<street>\w+ ?\w*)")
+    homes = pd.DataFrame(
+        {"door": doors["number"].astype(float), "size": rows.numbers(Role.LIVING_AREA)[neighbours]}
+    ).groupby(combine_codes([nearby[neighbours], pd.factorize(doors["street"])[0]]))
+    least, most = homes.transform("min"), homes.transform("max")
+    is_next_door = (most["door"] - least["door"] <= 12) & (most["size"] > 1.1 * least["size"])
+    return neighbours[is_next_door.to_numpy()]

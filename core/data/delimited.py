@@ -12,39 +12,61 @@ from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
 from ..errors import InputError
+from .cells import matches
 from .layout import HEAD_ROWS, find_header
-from .limits import check_size
+from .limits import check_size, check_width
 
 # The column that holds what a row has beyond the header, which means its cells have slipped.
 OVERFLOW = "Cells beyond the last column"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;|,"
-_HEAD_BYTES = 1_000_000
+_HEAD_CHARACTERS = 400_000
+_BLOCK_BYTES = 2_000_000
 
 
 def read_delimited(content: bytes, name: str) -> tuple[list[str], list[pa.Array]]:
     """The header (empty if there is none) and the columns under it."""
-    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if decoded is None or "\0" in str(decoded)[:1_000]:
+    # The library's own ranking can take valid UTF-8 with signs such as € for Windows-1252.
+    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if decoded is None or str(decoded).count("\0", 0, 1_000) > 5:
         raise InputError(
             f'"{name}" is not text that can be read. Save it as CSV (UTF-8), Excel or Parquet.'
         )
-    text = re.sub(r"\A\ufeff?(sep=.\r?\n)?", "", str(decoded), count=1).rstrip("\x1a\0")
-    if not text or text.isspace():
+    data = content if decoded.encoding == "utf_8" else decoded.output()
+    text = str(decoded)[:_HEAD_CHARACTERS].removeprefix("\ufeff")
+    if not text.strip():
         raise InputError(f'"{name}" is empty. Export the table again.')
-    separator = _separator(text[:_HEAD_BYTES])
+    separator = _separator(text)
     if separator == " ":
-        text = re.sub(r"(?m)^ +| +(?=\r?$)", "", re.sub(" +", " ", text))
-    head = _split(text[:_HEAD_BYTES], separator, HEAD_ROWS)
-    check_size(name, columns=max(sum(map(bool, row)) for row in head[1:] or head))
+        data = re.sub(rb"(?m)^ +| +(?=\r?$)", b"", re.sub(b" +", b" ", data))
+        text = "\n".join(line.strip() for line in text.splitlines())
+    head = _split(text, separator, HEAD_ROWS)
+    check_width(name, head)
     start, header = find_header(head)
     body = [row for row in head[start:] if any(row)]
     usual = Counter(map(len, body)).most_common(1)[0][0] if body else 0
     if header and all(len(row) == len(header) + 1 and row[-1] for row in body) and len(body) > 5:
         header = _with_row_names(header, body)
     width = len(header) if header else usual
-    columns = _columns(text.encode(), name, separator, max(width, 1))
+    columns = _columns(data, name, separator, max(width, 1))
+    _check_quotes(data, columns, name, separator)
     names = [*header, *[""] * (len(columns) - 1 - len(header)), OVERFLOW]
     return names, [column[start:] for column in columns]
+
+
+def _check_quotes(data: bytes, columns: list[pa.Array], name: str, separator: str) -> None:
+    """A quotation mark that is never closed swallows the rows after it."""
+    if b'"' not in data or data.count(b"\n") <= len(columns[0]) - (not data.endswith(b"\n")):
+        return
+    cell, width = rf"([^ \n{separator}][^\n{separator}]*)?", len(columns) - 1
+    whole_row = rf"\n{cell}([{separator}]{cell}){{{min(width - 1, 100)}}}"
+    for column in columns if width > 1 and separator != " " else ():
+        if (swallows := matches(column, whole_row)).any():
+            raise InputError(
+                f'Row {swallows.argmax() + 1:,} of "{name}" has a quotation mark that is not '
+                "closed. Remove it, or save the file again from a spreadsheet."
+            )
 
 
 def _with_row_names(header: list[str], body: list[list[str]]) -> list[str]:
@@ -94,7 +116,7 @@ def _columns(data: bytes, name: str, separator: str, width: int) -> list[pa.Arra
     names = [str(place) for place in range(width)]
     batches = arrow_csv.open_csv(
         pa.BufferReader(data if data.endswith(b"\n") else data + b"\n"),
-        arrow_csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 23),
+        arrow_csv.ReadOptions(use_threads=False, column_names=names, block_size=_BLOCK_BYTES),
         arrow_csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=True,

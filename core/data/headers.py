@@ -10,6 +10,11 @@ from .units import CURRENCIES, MULTIPLIERS, UNITS
 
 _TOKEN = re.compile(r"(?<![^\W\d_])(?:m|ft)2|[12](?:st|nd)|[^\W\d_]+|\d+|[$€£₹¥#/%]")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z])")
+# A textbook's numbering ("X2 house age"), a database's prefix, or a hint such as "dd/mm/yyyy".
+_TRIMMINGS = re.compile(
+    r"^(x \d+|y|char|meta|obj|loc|geo|.*home info|(address|location|description) per) (?=[a-z]{3})"
+    r"|( (per|dd|yy|yyyy))* (dd|yy|yyyy)$"
+)
 _SIGNS = {"#": "number", "/": "per"}
 _FILLER = word_set("the of in de du des la le del di da do d en der approximate yn integer decimal")
 # Units that mean something else as a word of a header: "Has AC", "Landscaped grounds".
@@ -22,6 +27,11 @@ def fold(text: str) -> str:
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().replace("ł", "l").replace("ø", "o"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def spaced(text: str) -> str:
+    """`ResidentialLease` and `RESIDENTIAL_LEASE` are `residential lease`."""
+    return " ".join(fold(_CAMEL.sub(" ", text)).replace("_", " ").split())
 
 
 @dataclass(frozen=True)
@@ -54,13 +64,12 @@ def read_header(name: str) -> Header:
         currency = CURRENCIES.get(written[0], currency)
     scales = [word for word in rest if word in MULTIPLIERS or word in ("000", "1000")]
     kept = [w for w in rest if w not in _FILLER and w not in CURRENCIES and w not in scales]
-    # Columns numbered for a textbook: "X2 house age", "Y house price".
-    phrase = re.sub(r"^(x \d+|y) (?=[a-z]{3})", "", " ".join(kept))
+    phrase = _TRIMMINGS.sub("", " ".join(kept))
     return Header(" ".join(words), phrase, unit, currency, bool(scales))
 
 
 def _words(name: str) -> list[str]:
-    tokens = _TOKEN.findall(fold(_CAMEL.sub(" ", name[:200])))
+    tokens = _TOKEN.findall(spaced(name.strip()[:200]))
     pieces = [piece for token in tokens for piece in _split(token) or (token,)]
     return [_SIGNS.get(piece) or ABBREVIATIONS.get(piece, piece) for piece in pieces]
 
@@ -94,7 +103,9 @@ def is_in_words(name: str) -> bool:
     """Whether a header reads well as it is, unlike GrLivArea or sqft_living."""
     if "_" in name or re.search(r"[a-z][A-Z.]\w", name):
         return False
-    return " " in name or (name.istitle() and name.isalpha() and len(_split(fold(name)) or "x") < 2)
+    return bool(re.search(r"[ /$]", name)) or (
+        name.istitle() and name.isalpha() and len(_split(fold(name)) or "x") < 2
+    )
 
 
 def label_of(name: str) -> str:
@@ -110,7 +121,7 @@ def label_of(name: str) -> str:
             words.append(unit)
         elif unit and {"area", "size"}.isdisjoint(words):
             words.append("area")
-    text = " ".join(word.upper() if word in INITIALS else word for word in words)
+    text = re.sub(r"\w+", lambda w: w[0].upper() if w[0] in INITIALS else w[0], " ".join(words))
     for pattern, plainer in REWORDINGS.items():
         text = re.sub(pattern, plainer, text)
     return text[0].upper() + text[1:] if text else name

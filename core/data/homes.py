@@ -19,10 +19,9 @@ from .levels import in_spelling_of, tidy_levels
 from .market import Market
 from .matching import match_columns
 from .parts import fill_blank_parts
-from .recognition import same_home
 from .scales import ranks_on_scale
-from .tables import read_file, read_tables, table_of
-from .units import conversion
+from .tables import plain_cells, read_file, read_tables
+from .units import usual_unit
 from .values import (
     AREA_ROLES,
     Typed,
@@ -35,11 +34,9 @@ from .values import (
     settle_coordinates,
 )
 
-__all__ = ["Homes", "HomesSource", "read_homes", "same_home"]
-
 Home = Mapping[str, Any]
 HomesSource = str | Path | tuple[str, bytes] | pd.DataFrame | Home | Sequence[Home]
-_ASKING = Column("Asking price", Role.LIST_PRICE, "Asking price")
+_ASKING = Column("List price", Role.LIST_PRICE, "Asking price")
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,13 +64,14 @@ def read_homes(source: HomesSource, market: Market, *, date_order: str | None = 
     overflow = grid.pop(OVERFLOW, None)
     wanted = [c for c in market.columns if c.role is not Role.PRICE]
     asking = market.find(Role.LIST_PRICE) or _ASKING
-    origins = match_columns([*wanted, *({asking} - set(wanted))], grid, market.price)
+    wanted += [asking] if asking is _ASKING else []
+    origins = match_columns(wanted, grid, market.price)
     if not any(column.name in origins for column in market.features) and market.features:
         some = listed([f'"{column.headers[0]}"' for column in market.features[:4]])
         raise InputError(f"No column of the homes matches the sales. Use headers like {some}.")
     typed = {
         column.name: _read(column, origins[column.name], grid, market, date_order)
-        for column in {*wanted, asking}
+        for column in wanted
         if column.name in origins
     }
     values = {
@@ -110,7 +108,7 @@ def _table(source: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
         source = pd.DataFrame([dict(source)] if isinstance(source, Mapping) else list(source))
     if not len(source):
         raise InputError("There are no homes to price. Give at least one row.")
-    return source.reset_index(drop=True), table_of(source, "Homes").cells
+    return source.reset_index(drop=True), plain_cells(source, "Homes")
 
 
 def _unknown(column: Column, count: int) -> Any:
@@ -126,17 +124,11 @@ def _unknown(column: Column, count: int) -> Any:
 def _read(
     column: Column, found: Origin, grid: Mapping[str, Cells], market: Market, date_order: str | None
 ) -> Typed:
-    stated = read_header(found.headers[0]).unit if column.role in AREA_ROLES else ""
-    origin = replace(
-        column.origin,
-        headers=found.headers,
-        member=found.member,
-        unit=stated
-        if stated and np.isfinite(conversion(stated, column.unit))
-        else column.origin.unit,
-        date_order=date_order or column.origin.date_order,
-    )
+    order = date_order or column.origin.date_order
+    origin = replace(column.origin, headers=found.headers, member=found.member, date_order=order)
     column = replace(column, origin=origin)
+    if column.role in AREA_ROLES:
+        column = _with_units(column, market)
     cells = cells_for(column, grid)
     if column.is_numeric:
         sold = market.prices if column.role is Role.LIST_PRICE else market.sales[column.name]
@@ -150,6 +142,19 @@ def _read(
     return as_category(
         _nearest_grades(column, levels) if column.levels else levels, cells, column.levels
     )
+
+
+def _with_units(column: Column, market: Market) -> Column:
+    """With the unit that the homes' header gives, and the one to convert it to."""
+    header = column.headers[0]
+    given = read_header(header).unit or (column.origin.unit if header == column.name else "")
+    unit = column.unit
+    if not unit:
+        # The sales name no unit, but the size of their numbers shows it.
+        living = market.find(Role.LIVING_AREA) or column
+        is_in_acres = column.role is Role.LOT_AREA and market.sales[column.name].median() < 20
+        unit = "acres" if is_in_acres else usual_unit(market.sales[living.name].to_numpy())
+    return replace(column, unit=unit, origin=replace(column.origin, unit=given))
 
 
 def _nearest_grades(column: Column, cells: Cells) -> Cells:

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import combine_codes, first_rows, text_array
+from .cells import combine_codes, first_rows, matches, mix
 from .columns import Column, Role
 from .lexicon import word_list
 from .rows import Rows
@@ -20,20 +20,29 @@ _SHORT_FORMS = dict(
     )
 )
 _LONG, _SHORT = pa.array(list(_SHORT_FORMS)), pa.array(list(_SHORT_FORMS.values()))
+_UNTIDY = rf"[^a-z0-9 /-]|  |(^| )({'|'.join(_SHORT_FORMS)})( |$)"
 _MOST_SALES_OF_A_PARCEL = 20
 
 
 def address_keys(addresses: pa.Array) -> pa.Array:
     """The same for `12 Elm Street, Apt 3` and `12 ELM ST #3`."""
-    lists = pc.ascii_split_whitespace(addresses.fill_null(""))
+    keys = pc.ascii_lower(addresses)
+    untidy = matches(keys, _UNTIDY)
+    if untidy.any():
+        keys = pc.replace_with_mask(keys, pa.array(untidy), _in_short_forms(keys.filter(untidy)))
+    # A street with no number is not one home.
+    is_numbered = matches(keys, "[1-9]")
+    return keys if is_numbered.all() else pc.if_else(is_numbered, keys, None)
+
+
+def _in_short_forms(addresses: pa.Array) -> pa.Array:
+    lists = pc.ascii_split_whitespace(addresses)
     words = lists.flatten().dictionary_encode()
     plain = pc.utf8_trim(pc.utf8_lower(words.dictionary), ".,#")
     short = pc.coalesce(_SHORT.take(pc.index_in(plain, _LONG)), plain)
     spaced = pc.if_else(pc.equal(short, ""), "", pc.binary_join_element_wise(short, "", " "))
     keys = pc.binary_join(pa.ListArray.from_arrays(lists.offsets, spaced.take(words.indices)), "")
-    # A street with no number is not one home.
-    is_numbered = pc.match_substring_regex(keys, r"[1-9]")
-    return pc.if_else(is_numbered, keys, None)
+    return pc.ascii_rtrim_whitespace(keys)
 
 
 def identifier_keys(identifiers: pa.Array) -> pa.Array:
@@ -45,13 +54,14 @@ def identifier_keys(identifiers: pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(keys, ""), None, keys)
 
 
-def keys_of(column: Column, values: pd.Series) -> pa.Array:
-    normalise = address_keys if column.role is Role.ADDRESS else identifier_keys
-    return normalise(text_array(values))
+def keys_of(column: Column, texts: pa.Array) -> pa.Array:
+    return address_keys(texts) if column.role is Role.ADDRESS else identifier_keys(texts)
 
 
-def codes_of(keys: pa.Array) -> np.ndarray:
-    return np.asarray(keys.dictionary_encode().indices.fill_null(-1)).astype(np.int64)
+def key_codes(rows: Rows, column: Column) -> np.ndarray:
+    """A number for each address or identifier, however it is spelled; -1 for none."""
+    cells = rows.texts[column.name]
+    return cells.respell(keys_of(column, cells.texts)).codes
 
 
 def is_counter(values: pd.Series) -> bool:
@@ -66,6 +76,8 @@ def home_numbers(sales: Rows) -> np.ndarray | None:
     homes = np.arange(count)
     for codes in _home_codes(sales):
         known = np.flatnonzero(codes >= 0)
+        if np.bincount(codes[known]).max(initial=0) < 2:
+            continue
         # Each sale joins the first one that shares its key, and so do those already joined to it.
         joins = np.arange(count)
         joins[homes[known]] = homes[known[first_rows(codes[known])[codes[known]]]]
@@ -77,15 +89,11 @@ def _home_codes(sales: Rows) -> list[np.ndarray]:
     found = []
     for column in sales.identifiers(PARCEL, PLAIN_ID):
         is_parcel = column.origin.identifies == PARCEL
-        codes = (
-            sales.codes(column)
-            if not is_parcel
-            else codes_of(keys_of(column, sales.table[column.name]))
-        )
+        codes = key_codes(sales, column) if is_parcel else sales.codes(column)
         if is_parcel or _repeats_are_one_home(sales, codes):
             found.append(_without_buildings(sales, codes, _MOST_SALES_OF_A_PARCEL))
     if address := sales.find(Role.ADDRESS):
-        codes = codes_of(keys_of(address, sales.table[address.name]))
+        codes = key_codes(sales, address)
         codes = np.where(codes < 0, -1, combine_codes([codes, sales.place]))
         dates = sales.dates[~np.isnat(sales.dates)]
         years = np.ptp(dates) / np.timedelta64(365, "D") if len(dates) else 0
@@ -101,7 +109,7 @@ def _repeats_are_one_home(sales: Rows, codes: np.ndarray) -> bool:
     again = firsts != known
     if not lasting or not again.any():
         return False
-    facts = combine_codes([sales.codes(column) for column in lasting])
+    facts = mix([sales.keys(column) for column in lasting])
     return bool((facts[firsts] == facts[known])[again].mean() > 0.6)
 
 

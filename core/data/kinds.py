@@ -1,6 +1,6 @@
 """The words with which files say what kind of row this is: unsold, let, not a home, not a sale.
 
-Each pattern is looked for in a level in lower case, without accents.
+Each pattern is looked for in a level in lower case, without accents, its words apart.
 """
 
 import numpy as np
@@ -8,24 +8,26 @@ import pandas as pd
 import pyarrow as pa
 
 from .cells import matches
-from .headers import fold
+from .headers import spaced
 
-UNSOLD = (
+_PLAINLY_UNSOLD = (
     r"active|pending|contingent|under (contract|offer|agreement)|expired|withdrawn|cancel"
-    r"|terminated|coming soon|for.sale|off.market|on.market|hold|backup|unsold|not sold|passed in"
-    r"|incomplete|ready.to.build|mls listing|\bstc\b|subject to contract|a vendre|en vente"
-    r"|en venta|a venda|in vendita|te koop|zu verkaufen|aktiv|reserv|price change"
-    r"|^(available|listed|new|delete)$"
+    r"|terminated|coming soon|for.sale|off.market|on.market|\bhold\b|backup|unsold|not sold"
+    r"|passed in|incomplete|ready.to.build|mls listing|\bstc\b|subject to contract|a vendre"
+    r"|en vente|en venta|a venda|in vendita|te koop|zu verkaufen|aktiv|reserv|price change"
+)
+# These mean unsold only in a column that also has plainer words.
+UNSOLD = (
+    rf"{_PLAINLY_UNSOLD}|^(available|listed|new|delete)$"
     r"|^(a|p|x|w|u|e|t|act|actv|pnd|pend|exp|wdn|wth|can|ctg|auc|uc|bom|pcg|uag)$"
 )
-SOLD = (
-    r"sold|closed|settled|past sale|completed|vendu|vendid|verkauft|verkocht|^(s|c|sld|cls|clsd)$"
-)
+_SOLD = r"sold|closed|settled|past sale|vendu|vendid|verkauft|verkocht|^(s|c|sld|cls|clsd)$"
 LEASE = (
     r"\blease[d]?\b|\brent(ed|al)?\b|for.rent|\bto let\b|^let\b|^(rnt|lsd)$|a louer|^location$"
     r"|alquiler|aluguel|arrend|affitto|\bmiete|te huur"
 )
-KNOWN_STATUS = f"(?i){UNSOLD}|{SOLD}|{LEASE}"
+PLAIN_STATUS = f"(?i){_PLAINLY_UNSOLD}|{_SOLD}|{LEASE}"
+ANY_STATUS = f"{PLAIN_STATUS}|{UNSOLD}"
 
 NOT_A_HOME = (
     r"\b(land|lots?|plots?|vacant|acreage|unimproved|commercial|industrial|offices?|retail|stores?"
@@ -39,7 +41,7 @@ NOT_A_HOME = (
 # A home with something more is still a home.
 HOME_WITH_MORE = (
     r"\b(house|home|family|dwellings?|villa|cottage|flat|apartment|bungalow|detached|maison|casa"
-    r"|condo|townhouse)\b.*(\b(with|w|and|on|over|above|plus|no|avec|con|com|mit)\b|[+&])"
+    r"|condo|townhouse|manufactured|mobile)\b.*(\b(with|w|and|on|over|above|plus|no|avec|con|com|mit)\b|[+&])"
     r"|zero lot|garage (apartment|home)|land lease"
 )
 NOT_ARMS_LENGTH = (
@@ -54,5 +56,5 @@ ORDINARY_TERMS = (
 
 def levels_with(values: pd.Series, pattern: str) -> np.ndarray:
     """Which rows of a category have a level that holds the pattern."""
-    levels = pa.array([fold(level) for level in values.cat.categories], pa.string())
+    levels = pa.array([spaced(level) for level in values.cat.categories], pa.string())
     return np.append(matches(levels, pattern), False)[values.cat.codes]

@@ -8,7 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .cells import Cells, matches
+from .headers import fold
 from .numbers import NumberStyle, decimal_mark, parse_numbers
+from .units import CURRENCIES, UNITS
 from .vocabulary import roles_named
 
 HEAD_ROWS = 60
@@ -18,7 +20,8 @@ _TOTAL = (
 )
 _TOTAL += r"(:.*|general|for .*|of .*|sales|rows|records|listings)?$"
 _STATISTIC = r"(?i)^(average|avg|mean|median|min|max|minimum|maximum|count|high|low|moyenne)s?:?$"
-_NOTICE = r"^#|^\PN(.*\s.*\s|.*:)"
+_NOTICE = r"^#|^[^\pL\pN]+$|^\PN\S*(\s+\S+){6}|(?i)^page \d"
+_SHORT_NOTICE = r"^\PN(\S*(\s+\S+){3}|.*:)|(?i)^\(?\d+ (rows|records|results|listings)|^end of"
 # HM Land Registry publishes its price paid files without a header.
 _PRICE_PAID = (
     "Transaction ID",
@@ -83,13 +86,12 @@ def unique_names(header: Sequence[object]) -> list[str]:
 
 
 def is_filled(column: pa.Array) -> np.ndarray:
-    return np.asarray(pc.and_(pc.not_equal(column, ""), pc.invert(pc.utf8_is_space(column))))
+    return (np.asarray(pc.binary_length(column)) > 0) & ~np.asarray(pc.ascii_is_space(column))
 
 
-def data_rows(columns: Sequence[pa.Array], header: Sequence[str]) -> np.ndarray:
-    """Which of the rows under a header are data."""
-    filled = np.array([is_filled(column) for column in columns])
-    counts = filled.sum(axis=0)
+def data_rows(columns: Sequence[pa.Array], filled: np.ndarray, header: Sequence[str]) -> np.ndarray:
+    """Which of the rows under a header are data, given which cells of each column are filled."""
+    counts = filled.sum(axis=0, dtype=np.int32)
     keep = counts > 0
     if not keep.any() or len(columns) < 2:
         return keep
@@ -98,21 +100,33 @@ def data_rows(columns: Sequence[pa.Array], header: Sequence[str]) -> np.ndarray:
     doubtful = np.union1d(np.flatnonzero(keep & (counts < 0.7 * usual)), tail)
     leads = _leading_cells(columns, filled, doubtful)
     is_sparse = counts[doubtful] < usual
+    is_alone = (counts[doubtful] == 1) & filled[0, doubtful] & is_sparse
+    is_at_edge = (doubtful == keep.argmax()) | (
+        doubtful > np.flatnonzero(counts > 1).max(initial=0)
+    )
     keep[doubtful] = ~(
         matches(leads, _TOTAL)
         | (matches(leads, _STATISTIC) & is_sparse & (doubtful >= tail[0]))
-        | (matches(leads, _NOTICE) & (counts[doubtful] == 1) & filled[0, doubtful] & is_sparse)
+        | (is_alone & (matches(leads, _NOTICE) | (is_at_edge & matches(leads, _SHORT_NOTICE))))
     )
-    if header:
-        repeats = [np.asarray(pc.equal(c, name)) for c, name in zip(columns, header, strict=False)]
-        keep &= np.sum(repeats, axis=0) < max(2, sum(map(bool, header)) / 2)
+    # Pages of a report, and files pasted together, repeat the header.
+    named = [(column, name) for column, name in zip(columns, header, strict=False) if name][1:3]
+    if named:
+        keep &= ~np.all([np.asarray(pc.equal(column, name)) for column, name in named], axis=0)
+    keep[0] &= not _is_units_row([column[0].as_py() for column in columns])
     # Under a blank row at the end, a few words are a footer.
     last_gap = np.flatnonzero(counts[: tail[-1]] == 0).max(initial=-1)
-    if last_gap >= tail[0] and counts[last_gap:].max() <= usual / 2:
+    if last_gap >= tail[0] and counts[last_gap:].max() <= min(2, usual / 2):
         keep[last_gap:] = False
     if keep[tail[-1]] and counts[tail[-1]] <= 0.7 * usual and _adds_up(columns, keep):
         keep[tail[-1]] = False
     return keep
+
+
+def _is_units_row(cells: list[str]) -> bool:
+    words = ["".join(fold(cell).strip("()[] ").replace(".", "").split()) for cell in cells]
+    units = [word for word in words if word in UNITS or word in CURRENCIES]
+    return bool(units) and not any(re.search(r"\d\d", word) for word in words)
 
 
 def _leading_cells(columns: Sequence[pa.Array], filled: np.ndarray, rows: np.ndarray) -> pa.Array:

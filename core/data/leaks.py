@@ -13,7 +13,7 @@ from .options import ReadOptions
 from .vocabulary import ASSESSED_WORDS, PRICE_WORDS, is_named
 
 _GIVES_AWAY = "gives the answer away"
-_BY_ROLE = {
+ASIDE_BY_ROLE = {
     Role.LIST_PRICE: f"The asking price {_GIVES_AWAY}",
     Role.DAYS_ON_MARKET: "Known only after listing",
     Role.IDENTIFIER: "An identifier, not a fact about the home",
@@ -21,7 +21,7 @@ _BY_ROLE = {
     Role.DATE: "A date other than the sale's",
 }
 _PEOPLE = (
-    r"agents?|brokers?|brokerage|realtor|owners?|sellers?|buyers?|grantors?|grantees?|purchasers?"
+    r"agents?|broker\w*|realtor|owners?|sellers?|buyers?|grantors?|grantees?|purchasers?"
     r"|vendors?|taxpayer|contact|lender|notary|member|office|agency|makler|vendeur|acheteur"
 )
 _BY_WORDS = {
@@ -46,6 +46,10 @@ _BY_WORDS = {
     r"showings|favou?rites?|saves|page views?|(number )?offers|bids|bidders|open house"
     r"|price (cuts?|drops?|changes?|reduc\w+)": "Known only after listing",
 }
+_DERIVED = (
+    r"per|by|par|pro|por|ratio|unit|list\w*|ask\w*|offer|sales?|sold|close|contract|net|gross|log"
+    r"|ln|adj\w*|original|current|low|high|min\w*|max\w*|diff\w*|band|range|estimated|guide"
+)
 _SAMPLE_ROWS = 300
 _FEWEST_ROWS = 12
 # In log price. No fact about a home comes this close alone; asking prices come within about 0.03.
@@ -56,8 +60,8 @@ def set_aside_by_name(column: Column) -> str | None:
     header = read_header(column.headers[0])
     if column.note or column.role is Role.PRICE:
         return None
-    if column.role in _BY_ROLE or not column.is_feature:
-        return _BY_ROLE.get(column.role)
+    if column.role in ASIDE_BY_ROLE or not column.is_feature:
+        return ASIDE_BY_ROLE.get(column.role)
     if column.role not in (Role.QUANTITY, Role.AREA, Role.GRADE, Role.CATEGORY):
         return None
     if is_named(column.name, "b|black|white") and column.is_numeric:
@@ -65,12 +69,19 @@ def set_aside_by_name(column: Column) -> str | None:
     for words, reason in _BY_WORDS.items():
         if header.has(words) and not (header.has(ASSESSED_WORDS) and "estimate" in words):
             return reason
-    if header.has(PRICE_WORDS) and not header.has("previous|prior|index|median|average|rent"):
+    is_derived = header.has(_DERIVED) or header.unit or column.is_categorical
+    if _mentions_price(column) and is_derived:
         return f"Worked out from the price, so it {_GIVES_AWAY}"
     is_person = header.has(_PEOPLE) and not header.has("occupied|type|pays|financing|home office")
     if is_person and column.role is Role.CATEGORY and not is_named(column.name, "office"):
         return "Names a person or a firm, not the home"
     return None
+
+
+def _mentions_price(column: Column) -> bool:
+    header = read_header(column.headers[0])
+    is_another = header.has("previous|prior|index|median|average|rent") and not header.has("list")
+    return header.has(PRICE_WORDS) and not is_another
 
 
 def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptions) -> list[Column]:
@@ -162,6 +173,8 @@ def _tracks_alone(column: Column, own: np.ndarray, paid: np.ndarray) -> bool:
         return True
     if _is_assessed(column):
         return bool(gap < 0.02)
+    if _mentions_price(column) and _rank_correlation(own, paid) > 0.6:
+        return True
     is_close = gap < min(_TOO_CLOSE, 0.3 * spread) or gap < min(0.035, 0.5 * spread)
     # A logarithm of the price, or a tax in bands, keeps its order.
     return bool(is_close) or abs(_rank_correlation(own, paid)) > (0.99 if len(own) > 50 else 0.998)

@@ -22,7 +22,7 @@ _MOST_WORDED_LEVELS = 200
 def level_keys(texts: pa.Array) -> pa.Array:
     """The same for two spellings of a level: `01001` and `1001.0`, `Elm Park` and `ELM  PARK`."""
     plain = pc.utf8_lower(pc.utf8_normalize(texts, "NFKD"))
-    plain = pc.replace_substring_regex(plain, r"[\s_\x{300}-\x{36f}]+|\.0+$", "")
+    plain = pc.replace_substring_regex(plain, r"[\s_\x{300}-\x{36f}]+|\.0*$", "")
     return pc.replace_substring_regex(plain, r"^0+(\d)", r"\1")
 
 

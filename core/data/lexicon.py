@@ -21,23 +21,26 @@ ABBREVIATIONS = {
         "assessment": "asmt assmt",
         "average": "avg",
         "basement": "bsmt bsmnt",
-        "bathrooms": "ba bath baths bathroom bth bths",
-        "bedrooms": "bd bds br bed beds bedroom bdrm bdrms bedrms",
+        "bathrooms": "ba bath baths bathroom bth bths bathrm bathrms",
+        "bedrooms": "bd bds br bed beds bedroom bdrm bdrms bedrm bedrms",
         "building": "bldg bld",
         "built": "blt",
-        "condition": "cond cnd",
+        "condition": "cond cnd cndtn",
         "configuration": "config",
         "construction": "const constr",
         "count": "cnt",
         "date": "dt",
         "description": "desc descr",
         "distance": "dist",
+        "estimated": "est",
         "exterior": "ext exter",
         "finished": "fin",
         "first": "1st",
         "floor": "flr",
         "garage": "gar",
         "ground": "gr grd",
+        "half": "hf",
+        "land": "lnd",
         "latitude": "lat lattitude",
         "living": "liv lvg",
         "longitude": "lon lng long longtitude",
@@ -45,10 +48,12 @@ ABBREVIATIONS = {
         "material": "matl",
         "miscellaneous": "misc",
         "month": "mo",
-        "neighbourhood": "neighborhood nbhd nbrhd nghbrhd",
+        "neighbourhood": "neighborhood neighborhoods nbhd nbrhd nghbrhd",
         "number": "num nbr nr nb",
         "original": "orig",
         "preferred": "pref",
+        "previous": "prev",
+        "price": "prc",
         "property": "prop",
         "quality": "qual qu qc qlty",
         "remodelled": "remod remodeled",
@@ -56,6 +61,7 @@ ABBREVIATIONS = {
         "rooms": "rms",
         "season": "ssn",
         "second": "2nd",
+        "size": "sz",
         "storeys": "stories",
         "total": "tot ttl",
         "unfinished": "unf",
@@ -87,7 +93,9 @@ WORDS |= word_set(
 )
 
 # Kept in capitals in a label.
-INITIALS = word_set("id mls hoa url apn pid dom ms cbd mrt epc dpe gla uprn paon saon uri")
+INITIALS = word_set(
+    "id mls hoa url apn pid dom ms cbd mrt epc dpe gla uprn paon saon uri ml usd eur gbp"
+)
 
 # What a header's words become in a label, where they would read badly in their own order.
 REWORDINGS = {
@@ -95,6 +103,7 @@ REWORDINGS = {
     r"\bfinished(?= type)": "finish",
     r" (\d+) area$": r" area \1",
     r"^above (ground )?area$": "area above ground",
+    r"^(number|n) (?=\w+s$)": "number of ",
     r"^pool private$": "private pool",
     r"^kitchen above": "kitchens above",
     r"^(\w+) (first|second)$": r"\2 \1",

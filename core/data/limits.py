@@ -1,5 +1,7 @@
 """The largest files that are read."""
 
+from collections.abc import Sequence
+
 from ..errors import InputError
 
 MAX_BYTES = 500_000_000
@@ -17,3 +19,8 @@ def check_size(name: str, *, size: int = 0, rows: int = 0, columns: int = 0) -> 
     else:
         return
     raise InputError(f'"{name}" is over the limit of {limit}. Export fewer {advice}.')
+
+
+def check_width(name: str, first_rows: Sequence[Sequence[str]]) -> None:
+    """Refuses a table that is too wide before the rest of it is read."""
+    check_size(name, columns=max((sum(map(bool, row)) for row in first_rows[1:]), default=0))

@@ -8,7 +8,7 @@ from .headers import read_header
 from .profiles import Profile
 from .roles import assign_roles
 from .values import Grid
-from .vocabulary import NAMES, roles_named
+from .vocabulary import IDENTIFIERS, LISTING, NAMES, PARCEL, kind_named, roles_named
 
 # Roles that only one column has, so that a column with the role can only mean that one.
 _TELLING_ROLES = frozenset(NAMES) - {Role.PRICE, Role.SALE_TERMS, Role.DAYS_ON_MARKET}
@@ -32,6 +32,11 @@ def match_columns(columns: Sequence[Column], grid: Grid, price: Column) -> dict[
         is_enough = pieces and (column.role is Role.ADDRESS or column.headers[0] in found)
         if is_enough and (column.name not in found or is_extended):
             found[column.name] = Origin(tuple(pieces), column.origin.member)
+    for column in columns:
+        kind = column.origin.identifies
+        same = [h for h in free if kind in (PARCEL, LISTING) and kind_named(h, IDENTIFIERS) == kind]
+        if same:
+            found.setdefault(column.name, Origin((same[0],)))
     wanting = {c.role: c for c in reversed(columns) if c.role in _TELLING_ROLES}
     wanting = {role: column for role, column in wanting.items() if column.name not in found}
     if free and wanting:

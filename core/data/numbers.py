@@ -22,16 +22,17 @@ _PAIR = (
     r"(?P<joint>[-–+]|\b(?:to|bis|a)\b|à| )\s*(?P<right>[^\d\s-]{0,3}\d[\d.,' ]*\D*2?)$"
 )
 _RESPELLINGS = (
-    (r"[\x{a0}\x{202f}\x{2009}]", " "),
     ("’", "'"),
-    (r"(\d)(?: 1/2\b| ?½)", r"\1.5"),
+    (r"(\d)(?: 1/2\b| ?1⁄2)", r"\1.5"),
+    (r"^([\d.,]*\d)-$", r"-\1"),
+    (r"^(-?\d),(\d+[eE][-+]\d+)$", r"\1.\2"),
     (r"^([-+$€£]?)([.,]\d)", r"\10\2"),
 )
 # Words around a number that change nothing.
 _PADDING = re.compile(
     r"\b(offers?|over|in|excess|of|the|region|guide|price|from|asking|sold|about|approx|ca|circa"
     r"|oiro|oieo|ono|vb|kk|von|only|st|nd|rd|th|stor(e?ys?|ies)|floors?|cars?|spaces?)\b"
-    r"|[,.:]-+$|/-$|[.:~≈+*°]"
+    r"|k\.k\.|[,./]-+|[.:~≈+*°]"
 )
 _CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
 _MULTIPLIER = "|".join(sorted(MULTIPLIERS | MONEY_MULTIPLIERS, key=len, reverse=True))
@@ -96,6 +97,7 @@ def decimal_mark(texts: pa.Array) -> str:
 def parse_numbers(texts: pa.Array, style: NumberStyle) -> Numbers:
     numbers = _parse_single(texts, style)
     failed = np.flatnonzero(np.isnan(numbers.values))
+    failed = failed[matches(texts.take(failed), r"\d\D+\d") | style.is_count]
     if len(failed):
         _fill(numbers, failed, _parse_pairs(texts.take(failed), style))
         if style.is_count:
@@ -127,6 +129,7 @@ def _parse_single(texts: pa.Array, style: NumberStyle) -> Numbers:
 
 def _parse_dressed(texts: pa.Array, style: NumberStyle) -> tuple[Numbers, np.ndarray]:
     """Numbers with signs or words around them, and the multiplier that each one had."""
+    texts = pc.utf8_normalize(texts, "NFKC")
     for pattern, replacement in _RESPELLINGS:
         texts = pc.replace_substring_regex(texts, pattern, replacement)
     before, body, after = pc.extract_regex(texts, _PARTS).flatten()

@@ -10,7 +10,7 @@ from .columns import Role
 from .dates import parse_dates
 from .headers import Header, read_header
 from .numbers import Numbers, decimal_mark, parse_numbers
-from .values import style_for
+from .values import ROOM_ROLES, style_for
 
 # The share of filled cells that must be of a kind for the column to be of that kind.
 MOSTLY = 0.8
@@ -46,6 +46,8 @@ class Profile:
         return values[~np.isnan(values)]
 
     def number_share(self, role: Role = Role.QUANTITY) -> float:
+        if self.share(r"\pN") < 0.1 and role not in ROOM_ROLES:
+            return 0.0
         others = round(self.cells.sample.filled * (1 - self.share(r"(?i)^none$")))
         return len(self.numbers(role)) / max(others, 1)
 

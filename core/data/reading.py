@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .columns import NO, Column, Role
+from .columns import NO, TEXT_ROLES, Column, Role
 from .combining import combine
 from .deeds import whole_lots
 from .delimited import OVERFLOW
@@ -18,7 +18,6 @@ from .identity import home_numbers
 from .kinds import ORDINARY_TERMS, levels_with
 from .leaks import set_aside
 from .market import Market, digest_of
-from .oddities import flag_odd_sales
 from .options import DATE_ORDERS, ReadOptions, Rule
 from .parts import describe_parts, fill_blank_parts
 from .record import Reading, Screened, Unreadable
@@ -110,7 +109,6 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
             Screened(rule, on, ids[caught].to_numpy())
             for rule, (on, caught) in screening.caught.items()
         ),
-        flagged=flag_odd_sales(sales),
     )
 
 
@@ -122,7 +120,8 @@ def _typed_rows(columns: list[Column], grid: Grid) -> tuple[Rows, tuple[Unreadab
     columns = describe_parts(columns, table)
     blank = {c.name: typed[c.name].cells.codes < 0 for c in columns if c.part_of}
     unreadable = [_unreadable(name, each) for name, each in typed.items() if each.unreadable.any()]
-    return Rows(columns, fill_blank_parts(columns, table, blank)), tuple(unreadable)
+    texts = {c.name: typed[c.name].cells for c in columns if c.role in TEXT_ROLES}
+    return Rows(columns, fill_blank_parts(columns, table, blank), texts), tuple(unreadable)
 
 
 def _unreadable(name: str, typed: Typed) -> Unreadable:
@@ -143,12 +142,20 @@ def _sales(rows: Rows, screening: Screening, ids: pd.Index, options: ReadOptions
         table = table[screening.sales]
         for column in rows.columns:
             if column.is_categorical and not column.levels:
-                table[column.name] = table[column.name].cat.remove_unused_categories()
+                table[column.name] = _without_unused_levels(table[column.name])
     prices = rows.prices[screening.sales]
     columns = [
         _as_sales_show(column, table[column.name], prices, options) for column in rows.columns
     ]
-    return Rows(set_aside(columns, table, options), table)
+    texts = {n: replace(each, codes=each.codes[screening.sales]) for n, each in rows.texts.items()}
+    return Rows(set_aside(columns, table, options), table, texts)
+
+
+def _without_unused_levels(values: pd.Series) -> pd.Series:
+    counts = np.bincount(
+        values.cat.codes.to_numpy(int) + 1, minlength=len(values.cat.categories) + 1
+    )
+    return values if counts[1:].all() else values.cat.remove_unused_categories()
 
 
 def _as_sales_show(

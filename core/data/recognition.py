@@ -50,8 +50,8 @@ def _keys(market: Market, place: Column | None) -> list[Key]:
 
 
 def _joined(key: Key, homes: pd.DataFrame) -> pd.Index:
-    first, *others = key
-    pieces = [keys_of(first, homes[first.name]), *(text_array(homes[c.name]) for c in others)]
+    pieces = [text_array(homes[column.name]) for column in key]
+    pieces[0] = keys_of(key[0], pieces[0])
     return pd.Index(pd.array(pc.binary_join_element_wise(*pieces, pa.scalar("|")), "str"))
 
 

@@ -1,6 +1,7 @@
 """The record of a reading: what was understood, and what was left out and why."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,9 @@ import pandas as pd
 from ..formats import counted, month
 from .columns import Column
 from .market import Market
+from .oddities import flag_odd_sales
 from .options import Rule
+from .rows import Rows
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,11 @@ class Reading:
     unreadable: tuple[Unreadable, ...]
     # Only the rules that catch a row.
     screened: tuple[Screened, ...]
-    # Odd but possible sales, which are kept: the reason, by id.
-    flagged: pd.Series
+
+    @cached_property
+    def flagged(self) -> pd.Series:
+        """Odd but possible sales, which are kept: the reason, by id."""
+        return flag_odd_sales(Rows(self.market.columns, self.market.sales, {}))
 
     @property
     def rows_read(self) -> int:
@@ -64,6 +70,8 @@ class Reading:
     def summary(self) -> str:
         """`822 closed sales, January 2024 to July 2026; price from ClosePrice; ...`"""
         sales = counted(len(self.market), "closed sale")
+        if any(caught.rule is Rule.UNSOLD and not caught.on for caught in self.screened):
+            sales = f"{counted(len(self.market), 'home')}, unsold ones at their asking prices"
         if (dates := self.market.dates) is not None:
             sales += ", " + " to ".join(dict.fromkeys([month(dates.min()), month(dates.max())]))
         aside = f"{counted(len(self.set_aside), 'column')} set aside" if self.set_aside else ""

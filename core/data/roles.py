@@ -9,7 +9,7 @@ from ..formats import listed
 from . import vocabulary as names
 from .columns import DATE_ROLES, Role
 from .headers import read_header
-from .kinds import KNOWN_STATUS
+from .kinds import ANY_STATUS, PLAIN_STATUS
 from .levels import is_yes_no
 from .options import Question, ReadOptions
 from .profiles import MOSTLY, Profile
@@ -29,7 +29,11 @@ _TYPICAL = {
 }
 # Any number of columns may have these roles; each of the others goes to one column.
 _SHARED = frozenset({Role.SALE_TERMS, Role.DAYS_ON_MARKET})
-_NOT_THE_PRICE = r"per|ratio|percent|%|change|cut|rent|tax|fee|hoa|psf|previous|prior"
+_NOT_THE_PRICE = (
+    r"per|by|ratio|percent|%|change|cut|rent|tax|fee|hoa|psf|previous|prior|list|listing|asking"
+    r"|estimated?|loan|log"
+)
+_UNLIKELY = 4
 _FREE_TEXT = (
     r"remarks?|comments?|notes?|url|uri|link|href|photos?|images?|email|phone|title|directions"
     r"|beschreibung|bemerkungen|titre|titulo|legal"
@@ -46,63 +50,53 @@ def find_header(wanted: str, headers: list[str]) -> str | None:
 
 def choose_price(profiles: Mapping[str, Profile], options: ReadOptions) -> str:
     chosen = options.price or next((n for n, r in options.roles.items() if r is Role.PRICE), None)
-    priced = [name for name, profile in profiles.items() if _could_be_price(profile)]
-    if not priced:
-        raise InputError(
-            "No column holds prices. The file needs a header row, and a column of sale prices."
-        )
-    likely = [
-        name
-        for name in priced
-        if profiles[name].header.has(names.VALUE_WORDS) or Role.PRICE in roles_named(name)
-    ]
-    choices = likely + [name for name in priced if name not in likely]
-    if chosen is not None:
+    if chosen:
         found = find_header(chosen, list(profiles))
-        if found not in priced:
-            problem = "has no prices in it" if found else "is missing or empty"
-            raise _price_question(f'Column "{chosen}" {problem}.', choices)
-        return found
-    ranks = {
-        name: roles_named(name)[Role.PRICE] for name in priced if Role.PRICE in roles_named(name)
-    }
-    best = [name for name, rank in ranks.items() if rank == min(ranks.values())]
-    best = best or [name for name in likely if _is_plain_price(profiles[name])]
-    if len(best) == 1 or (best and all(_are_same(profiles[best[0]], profiles[b]) for b in best)):
-        return best[0]
-    ordered = best + [name for name in choices if name not in best]
-    raise _price_question("It is not clear which column holds the sale price.", ordered)
+        if found and _could_be_price(profiles[found]):
+            return found
+        problem = "has no prices in it" if found else "is missing or empty"
+        raise _price_question(f'Column "{chosen}" {problem}.', profiles)
+    ranks = {name: _price_rank(profile) for name, profile in profiles.items()}
+    named = [name for name in ranks if ranks[name] < _UNLIKELY and _could_be_price(profiles[name])]
+    best = [profiles[name] for name in named if ranks[name] == min(map(ranks.__getitem__, named))]
+    if best and all(best[0].cells.rows().equals(other.cells.rows()) for other in best[1:]):
+        return best[0].name
+    raise _price_question("It is not clear which column holds the sale price.", profiles)
 
 
-def _price_question(problem: str, choices: list[str]) -> Question:
-    some = listed([f'"{name}"' for name in choices[:5]])
-    return Question(f"{problem} The likeliest: {some}.", "price", choices)
+def _price_rank(profile: Profile) -> int:
+    """How well a header names the sale price: 0 is best."""
+    header, named = profile.header, roles_named(profile.name)
+    if Role.PRICE in named:
+        return named[Role.PRICE]
+    is_other = named or header.has(f"{_NOT_THE_PRICE}|{names.ASSESSED_WORDS}")
+    if header.has(names.HOME_VALUE_WORDS) and not is_other:
+        return _UNLIKELY - 1
+    return _UNLIKELY if header.has(names.VALUE_WORDS) else _UNLIKELY + 1
+
+
+def _price_question(problem: str, profiles: Mapping[str, Profile]) -> InputError:
+    priced = sorted(filter(_could_be_price, profiles.values()), key=_price_rank)
+    if not priced:
+        return InputError("No column holds prices. Export the sales with their sale prices.")
+    some = listed([f'"{profile.name}"' for profile in priced[:4]])
+    return Question(f"{problem} The likeliest: {some}.", "price", [each.name for each in priced])
 
 
 def _could_be_price(profile: Profile) -> bool:
     return profile.number_share(Role.PRICE) >= 0.2 and profile.typical(Role.PRICE) > 0
 
 
-def _is_plain_price(profile: Profile) -> bool:
-    """Whether a header with a word like "price" or "value" has nothing against it."""
-    header = profile.header
-    return not (
-        header.has(f"{_NOT_THE_PRICE}|{names.ASSESSED_WORDS}|list|listing|asking|estimated?|loan")
-        or roles_named(profile.name)
-    )
-
-
-def _are_same(one: Profile, other: Profile) -> bool:
-    return one.cells.rows().equals(other.cells.rows())
-
-
 def assign_roles(profiles: Mapping[str, Profile], fixed: Mapping[str, Role]) -> dict[str, Role]:
     """A role for each column. Those in `fixed` keep theirs."""
     roles = dict(fixed)
+    if any(is_named(name, "(tax )?block") for name in profiles):
+        lots = (name for name, each in profiles.items() if each.header.words in ("lot", "tax lot"))
+        roles = dict.fromkeys(lots, Role.IDENTIFIER) | roles
     claims = [
         (rank + _handicap(profile, role), place, name, role)
         for place, (name, profile) in enumerate(profiles.items())
-        if name not in fixed
+        if name not in roles
         for role, rank in _claims(profile).items()
         if _fits(profile, role)
     ]
@@ -110,11 +104,12 @@ def assign_roles(profiles: Mapping[str, Profile], fixed: Mapping[str, Role]) -> 
         if name not in roles and (role in _SHARED or role not in roles.values()):
             roles[name] = role
     _tell_lot_from_floor(profiles, roles, fixed)
-    has_block = any(is_named(name, "(tax )?block") for name in profiles)
-    for name, profile in profiles.items():
-        if name not in fixed and has_block and profile.header.words in ("lot", "tax lot"):
-            roles[name] = Role.IDENTIFIER
-    return {name: roles.get(name) or _by_kind(profile) for name, profile in profiles.items()}
+    roles = {name: roles.get(name) or _by_kind(profile) for name, profile in profiles.items()}
+    dates = [name for name, role in roles.items() if role is Role.DATE and name not in fixed]
+    dates = [name for name in dates if not profiles[name].header.has(names.NOT_THE_SALE_DATE)]
+    if len(dates) == 1 and Role.SALE_DATE not in roles.values():
+        roles[dates[0]] = Role.SALE_DATE
+    return roles
 
 
 def _claims(profile: Profile) -> dict[Role, int]:
@@ -125,7 +120,7 @@ def _claims(profile: Profile) -> dict[Role, int]:
     if profile.share(r"(?i)^\d+ ?(bhk|bed|bd|br\b)") >= MOSTLY:
         return {Role.BEDROOMS: 1}
     if not claims and profile.header.has(names.DATE_WORDS) and profile.header.has("sale|sold"):
-        return {} if profile.header.has("previous|prior|first") else {Role.SALE_DATE: 3}
+        return {} if profile.header.has(names.NOT_THE_SALE_DATE) else {Role.SALE_DATE: 3}
     return claims
 
 
@@ -143,7 +138,7 @@ def _fits(profile: Profile, role: Role) -> bool:
     if role in DATE_ROLES:
         return profile.date_share >= 0.5
     if role is Role.STATUS:
-        return profile.share(KNOWN_STATUS) >= 0.5
+        return profile.share(ANY_STATUS) >= 0.5 and profile.share(PLAIN_STATUS) > 0
     if role is Role.ADDRESS:
         return profile.share(r"\pL") >= 0.5
     if role is Role.NEIGHBOURHOOD:

@@ -1,19 +1,24 @@
 """Typed rows on their way to being a market, as arrays by role."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from .cells import Cells
 from .columns import Column, Role
+
+_YEAR = np.timedelta64(31_556_952, "s")
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     columns: Sequence[Column]
     table: pd.DataFrame
+    # The cells of the columns that are text, by name.
+    texts: Mapping[str, Cells]
 
     def of(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
@@ -31,17 +36,25 @@ class Rows:
             self.table[column.name].to_numpy(float) if column else np.full(len(self.table), np.nan)
         )
 
-    @cached_property
-    def _codes(self) -> dict[str, np.ndarray]:
-        return {}
-
     def codes(self, column: Column | None) -> np.ndarray:
         """A number from 0 for each distinct value, and -1 for unknown."""
         if column is None:
             return np.full(len(self.table), -1)
-        if column.name not in self._codes:
-            self._codes[column.name] = pd.factorize(self.table[column.name])[0]
-        return self._codes[column.name]
+        if column.name in self.texts:
+            return self.texts[column.name].codes
+        values = self.table[column.name]
+        return values.cat.codes.to_numpy(int) if column.is_categorical else pd.factorize(values)[0]
+
+    def keys(self, column: Column) -> np.ndarray:
+        """Values that `combine_codes` can compare, at no cost."""
+        if column.is_categorical or column.name in self.texts:
+            return self.codes(column)
+        return self.table[column.name].to_numpy()
+
+    @cached_property
+    def years(self) -> np.ndarray:
+        """The year of each sale, give or take a day; NaN where unknown."""
+        return np.floor((self.dates - np.datetime64("1970")) / _YEAR) + 1970
 
     @cached_property
     def prices(self) -> np.ndarray:

@@ -1,5 +1,6 @@
 """From a file's columns to a market's: roles, labels, units, conventions and grade orders."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,16 +12,16 @@ from .columns import ABSENT, DATE_ROLES, Column, Role
 from .composites import one_fact_each, with_composites
 from .dates import parse_dates
 from .headers import is_in_words, label_of, read_header
+from .leaks import ASIDE_BY_ROLE, set_aside_by_name
 from .levels import is_yes_no, tidy_levels
 from .options import ReadOptions
 from .profiles import MOSTLY, Profile
 from .roles import assign_roles, choose_price
 from .scales import ranks_on_scale
-from .units import SQUARE_FEET, SQUARE_METRES, conversion, is_area
+from .units import SQUARE_FEET, SQUARE_METRES, conversion, is_area, usual_unit
 from .values import AREA_ROLES, MONEY_ROLES, Grid, cells_for
 
 _MOST_GRADES = 40
-_LARGEST_HOME_IN_METRES = 450
 
 
 def describe(grid: Grid, options: ReadOptions) -> tuple[list[Column], str, str]:
@@ -68,7 +69,8 @@ def _label(name: str, role: Role) -> str:
 def _may_list_values(column: Column) -> bool:
     is_place = Role.NEIGHBOURHOOD in names.roles_named(column.name)
     lists_features = read_header(column.name).has(names.LIST_WORDS) and not column.note
-    return not is_place and (
+    is_aside = set_aside_by_name(replace(column, role=Role.CATEGORY))
+    return not (is_place or is_aside) and (
         column.role is Role.CATEGORY or (column.role is Role.TEXT and lists_features)
     )
 
@@ -78,7 +80,7 @@ def _as_chosen(column: Column, profile: Profile, options: ReadOptions) -> Column
     name, role = column.name, column.role
     if column.origin.headers and options.roles.get(name, Role.PRICE) is not Role.PRICE:
         role = options.roles[name]
-    if options.set_aside.get(name) is False and not column.is_feature and role is not Role.PRICE:
+    if options.set_aside.get(name) is False and role in ASIDE_BY_ROLE:
         role = Role.QUANTITY if profile.number_share() >= MOSTLY else Role.CATEGORY
     thing = next(
         (thing for thing, words in names.THINGS.items() if profile.header.has(words)), None
@@ -86,6 +88,9 @@ def _as_chosen(column: Column, profile: Profile, options: ReadOptions) -> Column
     if column.origin.member or not replace(column, role=role).is_feature:
         thing = None
     kind = names.kind_named(name, names.IDENTIFIERS) or names.PLAIN_ID
+    if kind != names.UNIT and len(profile.cells.texts) < 0.2 * profile.cells.filled:
+        # "MLS" may name the service, and "Sale number" may count a home's sales.
+        kind = names.PLAIN_ID
     return replace(
         column,
         role=role,
@@ -130,11 +135,10 @@ def _stated_unit(column: Column, profile: Profile) -> str:
     if len(areas) == 1 and units[areas[0]] > units[""]:
         return areas[0]
     # Some cells name their unit because it is not the usual one.
-    bare = profile.parsed(column.role).values[profile.parsed(column.role).units == ""]
-    is_large = (
-        column.role is Role.LIVING_AREA and (bare > _LARGEST_HOME_IN_METRES).sum() > len(bare) / 2
-    )
-    return SQUARE_METRES if areas[0] in (SQUARE_METRES, "ha") and not is_large else SQUARE_FEET
+    numbers = profile.parsed(column.role)
+    if column.role is Role.LIVING_AREA and units[""]:
+        return usual_unit(numbers.values[numbers.units == ""])
+    return SQUARE_METRES if areas[0] in (SQUARE_METRES, "ha") else SQUARE_FEET
 
 
 def _with_units(
@@ -179,7 +183,9 @@ def _with_conventions(
         is_large = column.role in MONEY_ROLES | AREA_ROLES and column.unit not in ("acres", "ha")
         if column.is_numeric and not decimal and not is_large:
             decimal = "," if marks[","] > marks["."] else "."
-        order = orders.get(column.name) or usual_order if column.name in dated else None
+        hint = re.search(r"(dd\W?mm)|mm\W?dd\W?yy", column.name.lower())
+        hinted = hint and ("dmy" if hint[1] else "mdy")
+        order = orders.get(column.name) or hinted or usual_order if column.name in dated else None
         result.append(
             replace(column, origin=replace(column.origin, decimal=decimal, date_order=order))
         )

@@ -6,17 +6,18 @@ import numpy as np
 import pandas as pd
 
 from . import kinds
-from .cells import combine_codes, first_rows
+from .cells import combine_codes, first_rows, mix
 from .columns import NO, YES, Column, Role
 from .deeds import find_deeds
 from .headers import read_header
-from .identity import codes_of, is_counter, keys_of
+from .identity import is_counter, key_codes
 from .kinds import levels_with
 from .options import Question, ReadOptions, Rule
 from .rows import Rows
 from .vocabulary import LISTING, MODIFIED, PARCEL, PLAIN_ID, is_named, roles_named
 
 _DEAL_KIND = r"(transaction|listing|offer|deal|sale) type|purpose|operation|operacion|sale or rent"
+_SEVERAL_PARCELS = r"(is )?(multi|multiple) ?(parcels?|sale|property)( \w+)*|(package|bulk) sale"
 _VALIDITY = r"arms?|qualified|qualification|valid|validity"
 _INVALIDITY = r"non|not|unqualified|disqualified|invalid"
 
@@ -66,7 +67,7 @@ def screen(
     tokens = rows.prices < _token_limit(rows.prices[left])
     deeds = find_deeds(rows, left & ~tokens)
     apply(Rule.SAME_DEED, deeds.further_rows)
-    apply(Rule.PACKAGE, deeds.packages)
+    apply(Rule.PACKAGE, deeds.packages | _marked(rows, _SEVERAL_PARCELS))
     apply(Rule.TOKEN_PRICE, tokens)
     apply(Rule.NOT_ARMS_LENGTH, _not_arms_length(rows))
     return Screening(caught, left, listings & ~left, deeds.numbers, id_rows)
@@ -91,12 +92,20 @@ def _in_any(rows: Rows, columns: list[Column], pattern: str) -> np.ndarray:
     return found
 
 
+def _marked(rows: Rows, header: str) -> np.ndarray:
+    """The rows with a yes under such a header."""
+    return _in_any(rows, [c for c in rows.of(Role.CATEGORY) if is_named(c.name, header)], "^yes$")
+
+
 def _unsold(rows: Rows) -> np.ndarray:
     """By the status; where that is blank, by the portals' "sale type"."""
     status = rows.find(Role.STATUS)
     others = [c for c in rows.of(Role.SALE_TERMS) if Role.STATUS in roles_named(c.name)]
     unsold = _in_any(rows, others, "mls listing|for.sale") & (rows.codes(status) < 0)
-    return unsold | _in_any(rows, rows.of(Role.STATUS), kinds.UNSOLD)
+    unsold |= _in_any(rows, rows.of(Role.STATUS), kinds.UNSOLD)
+    # An assessor marks every parcel "Active", sold or not.
+    is_sale_price = roles_named(rows.of(Role.PRICE)[0].name).get(Role.PRICE) == 0
+    return unsold & ~(unsold.all() & is_sale_price)
 
 
 def _type_columns(rows: Rows) -> list[Column]:
@@ -118,6 +127,7 @@ def _not_homes(rows: Rows) -> np.ndarray:
         if set(values.cat.categories) <= set("DSTFO"):
             # HM Land Registry's letters: detached, semi-detached, terraced, flat and other.
             found |= (values == "O").to_numpy()
+    found |= _marked(rows, "(sold as |is )?vacant( land)? sale|sold as vacant|land only")
     typed = rows.codes(rows.find(Role.PROPERTY_TYPE)) >= 0
     built = rows.numbers(Role.LIVING_AREA) > 0
     if built[typed & ~found].sum() > 0.9 * (typed & ~found).sum():
@@ -132,12 +142,8 @@ def _is_repeat(columns: list[np.ndarray]) -> np.ndarray:
 
 
 def _repeated(rows: Rows, files: np.ndarray) -> np.ndarray:
-    def values(column: Column) -> np.ndarray:
-        series = rows.table[column.name]
-        return series.to_numpy() + 0.0 if column.is_numeric else rows.codes(column)
-
     plain = rows.identifiers(PLAIN_ID)
-    facts = combine_codes([values(column) for column in rows.columns if column not in plain])
+    facts = mix([rows.keys(column) for column in rows.columns if column not in plain])
     repeated = _is_repeat([facts, *map(rows.codes, plain)])
     if files.any():
         # Each export numbers its rows afresh.
@@ -181,7 +187,7 @@ def _listing_codes(rows: Rows, files: np.ndarray, unsold: np.ndarray) -> np.ndar
     keys = rows.of(Role.ADDRESS) or ids if files.any() else []
     if not keys:
         return np.full(len(files), -1)
-    home = codes_of(keys_of(keys[0], rows.table[keys[0].name]))
+    home = key_codes(rows, keys[0])
     homes = combine_codes([home, rows.place, rows.numbers(Role.LIVING_AREA)])
     # An unsold row is the listing that the home's latest sale closed, if a later file has that.
     latest = pd.DataFrame(
@@ -214,7 +220,10 @@ def _not_arms_length(rows: Rows) -> np.ndarray:
     found = _in_any(rows, rows.of(Role.SALE_TERMS), kinds.NOT_ARMS_LENGTH)
     for column in rows.of(Role.SALE_TERMS):
         header, values = read_header(column.name), rows.table[column.name]
-        if header.has(_INVALIDITY):
+        if header.has("non use"):
+            # The code for why the assessor does not use a sale.
+            found |= values.notna().to_numpy() & ~values.isin([NO, "0", "00"]).to_numpy()
+        elif header.has(_INVALIDITY):
             found |= (values == YES).to_numpy()
         elif header.has(_VALIDITY):
             found |= values.isin([NO, "U", "u"]).to_numpy()

@@ -1,6 +1,7 @@
 """From the bytes of a file to its tables."""
 
 import gzip
+import hashlib
 import io
 import re
 import zipfile
@@ -23,7 +24,7 @@ from .cells import as_text, text_array
 from .columns import Role
 from .delimited import OVERFLOW, read_delimited
 from .layout import HEAD_ROWS, data_rows, find_header, is_filled, unique_names
-from .limits import MAX_BYTES, check_size
+from .limits import MAX_BYTES, check_size, check_width
 from .market import digest_of
 from .vocabulary import roles_named
 
@@ -81,7 +82,7 @@ def read_tables(content: bytes, name: str) -> tuple[Table, ...]:
         has_header = any(len(cells.columns) for cells in sheets.values())
         cause = "has a header but no rows under it" if has_header else "is empty"
         raise InputError(f'"{name}" {cause}. Export the table again.')
-    digest = digest_of(content)
+    digest = hashlib.sha256(content).digest()
     tables = [Table(name, s, cells, digest_of(digest, s)) for s, cells in sheets.items()]
     return tuple(sorted((t for t in tables if len(t.cells)), key=_promise, reverse=True))
 
@@ -99,7 +100,7 @@ def choose_sheet(tables: Sequence[Table], sheet: str | None) -> Table:
 
 def table_of(frame: pd.DataFrame, name: str) -> Table:
     """A table that is already in memory."""
-    cells = _storable(frame, name)
+    cells = plain_cells(frame, name)
     hashes = pd.util.hash_pandas_object(cells, index=False) if cells.size else pd.Series()
     return Table(name, "", cells, digest_of(*cells.columns, hashes.to_numpy(np.uint64).tobytes()))
 
@@ -150,17 +151,18 @@ def _sheets(content: bytes, name: str) -> dict[str, pd.DataFrame]:
         return {s.name: _worksheet(rows, name) for s in sheets if (rows := s.to_python())}
     header, columns = read_delimited(content, name)
     keep, places = _extent(header, columns, name)
-    kept = {title: columns[place].filter(keep) for title, place in places.items()}
-    return {"": pa.table(kept).to_pandas()}
+    table = pa.table({title: columns[place] for title, place in places.items()})
+    return {"": (table if keep.all() else table.filter(keep)).to_pandas()}
 
 
 def _extent(
     header: list[str], columns: list[pa.Array], name: str
 ) -> tuple[np.ndarray, dict[str, int]]:
     """The rows of data, and the place of each column that has a header or a value."""
-    keep = data_rows(columns, header)
-    used = [(is_filled(column) & keep).any() for column in columns]
-    check_size(name, rows=int(keep.sum()), columns=sum(used))
+    filled = np.array([is_filled(column) for column in columns])
+    keep = data_rows(columns, filled, header)
+    used = (filled & keep).any(axis=1)
+    check_size(name, rows=int(keep.sum()), columns=used.sum())
     header = header or [""] * len(columns)
     places = {
         title: place
@@ -171,7 +173,9 @@ def _extent(
 
 
 def _worksheet(rows: list[list[Any]], name: str) -> pd.DataFrame:
-    start, header = find_header([[as_text(c) or "" for c in row] for row in rows[:HEAD_ROWS]])
+    head = [[as_text(cell) or "" for cell in row] for row in rows[:HEAD_ROWS]]
+    check_width(name, head)
+    start, header = find_header(head)
     values = list(zip(*rows[start:], strict=True)) or [()] * len(header)
     texts = [pa.array([as_text(cell) or "" for cell in column], pa.string()) for column in values]
     keep, places = _extent(header, texts, name)
@@ -200,10 +204,11 @@ def _parquet(content: bytes, name: str) -> pd.DataFrame:
         check_size(name, size=size)
     table = pa.Table.from_batches(batches, file.schema_arrow)
     names = [column for column in table.column_names if not column.startswith("__index_level_")]
-    return _storable(table.select(names).to_pandas(ignore_metadata=True), name)
+    return plain_cells(table.select(names).to_pandas(ignore_metadata=True), name)
 
 
-def _storable(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+def plain_cells(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Under unique headers, with text for whatever is not a number, a date or a yes or no."""
     check_size(name, rows=len(frame), columns=int(frame.notna().any().sum()))
     columns = {
         title: column if column.dtype.kind in "iufbM" else text_array(column).to_pandas()

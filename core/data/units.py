@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .lexicon import word_list
 
 SQUARE_FEET, SQUARE_METRES = "sq ft", "m²"
@@ -15,6 +17,7 @@ class Unit:
     size: float
 
 
+_LARGE_IN_METRES = 450
 _FOOT = 0.3048
 _SQ_FT = _FOOT**2
 # Spellings are in lower case, without accents, spaces or full stops.
@@ -111,3 +114,9 @@ def conversion(source: str, target: str) -> float:
 
 def is_area(name: str) -> bool:
     return name in _BY_NAME and _BY_NAME[name].measures == "area"
+
+
+def usual_unit(floor_areas: np.ndarray) -> str:
+    """The unit that floor areas of this size must be in."""
+    is_large = (floor_areas > _LARGE_IN_METRES).sum() > (floor_areas <= _LARGE_IN_METRES).sum()
+    return SQUARE_FEET if is_large else SQUARE_METRES

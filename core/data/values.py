@@ -110,6 +110,9 @@ def _read_dates(column: Column, cells: Cells) -> Typed:
     for file in cells.files():
         dates = parse_dates(file.texts)
         order = dates.order or column.origin.date_order
+        # A few dates like 24-03-05 look day first; only the whole market shows otherwise.
+        if column.origin.date_order == "ymd" and not np.isnat(dates.read("ymd")).any():
+            order = "ymd"
         if order is None and column.role is Role.SALE_DATE and dates.ambiguous.any():
             raise _date_question(column, file.texts, dates.readings, dates.ambiguous)
         files.append(file.spread(dates.read(order), np.datetime64("NaT", "s")))

@@ -15,12 +15,13 @@ from .lexicon import word_set
 _SOLD = "sales?|sold|selling|close|closed|closing|settled|settlement|resale|transaction|purchase"
 _DEAL = "vente|venta|venda|vendita|mutation|transacao|transaccion|transakcji|compraventa|escritura"
 _COUNT = "(?:(?:total|number|no|count|nombre|numero|anzahl|aantal|antal|liczba|qtd|n) )*"
-_COUNTED = "(?: (?:total|number|count|above ground|above grade))*"
-_SIZE = "(?: (?:area|size|space|total|value))*"
+_COUNTED = "(?: (?:total|number|no|count|above ground|above grade))*"
+_SIZE = "(?: (?:area value|area|size|space|total))*"
 
 NAMES: dict[Role, tuple[str, ...]] = {
     Role.PRICE: (
-        rf"((final|actual|total|net|gross) )?({_SOLD}|transacted|trade|deed) (price|amount|value)"
+        rf"((final|actual|total|net|gross) )?({_SOLD}|transacted|trade|buy|deed)"
+        r" (price|amount|value)"
         r"|price (paid|sold|closed)|sold for|sp|(total )?consideration( amount)?|valeur fonciere"
         rf"|(prix|precio|preco|prezzo|valor|importe|cena) ({_DEAL})|kaufpreis|verkaufspreis"
         r"|koopsom|verkoopprijs|transactieprijs|slutpris|kopesumma|salgspris|kobesum|成交价|總價元",
@@ -34,9 +35,9 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"original( list| listing| asking)? price|olp|current price",
     ),
     Role.SALE_DATE: (
-        rf"({_SOLD}|deed|transfer|completion|coe) date( time)?|date ({_SOLD}|transfer)|sold on"
+        rf"({_SOLD}|deed|transfer|completion|coe) date( time)?|date ({_SOLD}|transfer)"
         rf"|(date|fecha|data) ({_DEAL})|(verkaufs|kauf|verkoop|transactie|sal[dj]|kop)s?datum"
-        r"|close escrow|sold|closed|交易年月日",
+        r"|close escrow|sold( on)?|closed( on)?|trade time|交易年月日",
         r"(last|latest) (sale|sold) date|(document|instrument|recording|recorded|record) date"
         rf"|date (recorded|registered)|({_SOLD}) (period|quarter|time|month|year month)"
         r"|month (sold|sale)",
@@ -61,17 +62,20 @@ NAMES: dict[Role, tuple[str, ...]] = {
     ),
     Role.LIVING_AREA: (
         r"((total|ground|gross|above ground|net) )*(living|livable|habitable|heated)"
-        rf"{_SIZE}|gla|sfla|tla|area (living|heated)|surface (habitable|reelle bati)|wohnflae?che"
+        rf"{_SIZE}|gla|sfla|tla|area (living|heated)|surface (habitable|reelle bati)"
+        r"|wohnflae?che|full sq"
         r"|woonoppervlakte?|boarea|boligareal|superficie (util|habitable|abitabile)"
         r"|area (util|privativa)|powierzchnia uzytkowa",
-        r"(total |above grade |gross )?(finished|floor|interior|internal|building|built( up)?"
+        r"(total |above grade |gross |estimated )*"
+        r"(finished|floor|interior|internal|building|built( up)?"
         rf"|carpet|house|home|usable|gross|super){_SIZE}|(area|superficie) (construida|commerciale)"
-        r"|(area|size) (building|total)|building area total|construidos?|общая площадь|建筑面积",
+        r"|(area|size) (building|total)|gba|construidos?|общая площадь|建筑面积",
         r"(total |property |unit )?(area|size)|total|surface|superficie|flae?che|groe?sse"
-        r"|oppervlakte?|powierzchnia|metraz|metros( cuadrados)?|площадь|面积",
+        r"|oppervlakte?|powierzchnia|metraz|square|metros( cuadrados)?|площадь|面积",
     ),
     Role.LOT_AREA: (
-        rf"(total )?(lot|land|plot|site|parcel){_SIZE}|(area|size) (lot|land|plot)"
+        rf"(total )?(lot|land|plot){_SIZE}|(site|parcel) (area|size)"
+        r"|(area|size) (lot|land|plot)"
         r"|(surface|superficie|area) (terrain|terreno|parcela|lote)|terrain|terreno"
         r"|grundstue?cks?(flae?che|groe?sse)?|perceel(oppervlakte?)?|tomtarea|grundareal",
     ),
@@ -86,7 +90,8 @@ NAMES: dict[Role, tuple[str, ...]] = {
         rf"|casas banho|bagni|badkamers|badrum|lazien\w+){_COUNTED}",
     ),
     Role.HALF_BATHS: (
-        rf"{_COUNT}((half|partial) bathrooms|bathrooms (half|partial)|hb|powder rooms?){_COUNTED}",
+        rf"{_COUNT}((half|partial|1 per 2) bathrooms|bathrooms (half|partial)|hb|powder rooms?)"
+        rf"{_COUNTED}",
     ),
     Role.YEAR_BUILT: (
         r"(actual |original )?(year (built|build|construction|completed)|built( year)?|ayb"
@@ -103,7 +108,8 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"|type|typ|tipo|sub type|category",
     ),
     Role.NEIGHBOURHOOD: (
-        r"neighbourhoods?( (name|code|description|id|number))?|quartier|bairro|barrio|quartiere"
+        r"(assessment )?neighbourhood( (name|code|description|id|number))?"
+        r"|quartier|bairro|barrio|quartiere"
         r"|stadtteil|ortsteil|wijk|buurt|dzielnica|colonia|район",
         r"(subdivision|suburb|community|submarket|sub area|mls area( major)?|market area)( name)?"
         r"|location|locality|area( name)?|localidad|freguesia|zona|bezirk|omrade",
@@ -129,7 +135,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"|(buyer )?financing|terms|method|(is )?new (build|construction|home)|old (per )?new"
         r"|(is )?(foreclosure|foreclosed|reo|bank owned|short sale|distressed( sale)?)|neubau"
         r"|((is|non|not) )*(arms?( s)? length|(un|dis)?qualified|(in)?valid)( \w+)?|validity"
-        r"|qualification( code)?",
+        r"|qualification( code)?|not full market price|non use code",
     ),
 }
 
@@ -171,7 +177,13 @@ BARE_YEAR, BARE_MONTH, BARE_DAY = "year|annee|ano|anno|jahr", "month|mois|mes|me
 
 # The rest match any whole words of a header.
 PRICE_WORDS = "prices?|prix|\\w*preis|precio|preco|prezzo|\\w*prijs|\\w*pris|cena|цена"
-VALUE_WORDS = f"{PRICE_WORDS}|value|valor|valeur|valore|wert|amount|cost|medv|target"
+HOME_VALUE_WORDS = f"{PRICE_WORDS}|(house|home|property) value|valor|valeur|valore|medv"
+VALUE_WORDS = f"{HOME_VALUE_WORDS}|value|wert|amount|cost|target"
+NOT_THE_SALE_DATE = (
+    r"list\w*|market|built|build|construction|previous|prior|first|modifi\w+|updated?|created"
+    r"|availab\w+|expir\w+|lease|status|entry|posted|published|scraped?|crawl\w*|assess\w*|tax"
+    r"|inspection|open|renovated|remodelled|possession|permit|\w*change\w*"
+)
 ASSESSED_WORDS = (
     r"assessed|assessment|appraised|taxable|rateable|cadastral|catastral|venal|woz|av"
     r"|(tax|land|improvements?|building|just|market) value"
@@ -251,6 +263,8 @@ def roles_named(name: str) -> dict[Role, int]:
         # A unit alone, such as "SqFt" or "Acres".
         is_land = header.unit in ("acres", "ha")
         return {Role.LOT_AREA if is_land else Role.LIVING_AREA: 1} if header.unit else {}
+    if header.currency and is_named(name, _SOLD):
+        return {Role.PRICE: 0}
     ranks = {
         role: next((rank for rank, each in enumerate(patterns) if is_named(name, each)), None)
         for role, patterns in NAMES.items()
