@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-PENALTY = 5.0
+PENALTY = 15.0
 STEPS = 20
 
 

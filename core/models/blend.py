@@ -16,7 +16,7 @@ from .smooth import Smooth
 PRIOR = np.array([0.05, 0.45, 0.25, 0.25])
 # The other members start from this share of the ridge. Trees that may only rise with size and
 # grade could never take back a slope that is too steep, so they are left some of it to learn.
-HEAD_START = 0.7
+HEAD_START = 0.35
 
 
 class Blend(BaseEstimator):

@@ -12,6 +12,8 @@ import lightgbm
 import numpy as np
 import xgboost
 
+FEW_VALUES = 30
+
 Predictor = Callable[[np.ndarray], Any]
 
 
@@ -44,4 +46,17 @@ def train_xgboost(
 ) -> Predictor:
     common = {"monotone_constraints": tuple(directions.tolist()), "max_bin": 63, "nthread": 1}
     sales = xgboost.QuantileDMatrix(matrix, target, weight=weights, nthread=1, max_bin=63)
-    return xgboost.train(common | settings, sales, rounds).inplace_predict
+    booster = xgboost.train(common | settings, sales, rounds)
+    # XGBoost splits at a value, not midway: a filled-in 1.9 bathrooms would count as 1.
+    values = {
+        at: np.unique(column) for at, column in enumerate(matrix[:: 1 + len(matrix) // 5000].T)
+    }
+    steps = {at: (v, (v[1:] + v[:-1]) / 2) for at, v in values.items() if len(v) <= FEW_VALUES}
+
+    def predict(homes: np.ndarray) -> np.ndarray:
+        homes = homes.copy()
+        for at, (levels, middles) in steps.items():
+            homes[:, at] = levels[middles.searchsorted(homes[:, at])]
+        return booster.inplace_predict(homes)
+
+    return predict

@@ -12,7 +12,7 @@ from .pipeline import Opinions, opinions_of, scores_of
 from .splits import fold_numbers
 
 FOLDS = 5
-SMALL, SMALL_FOLDS = 60, 10
+SMALL, SMALL_FOLDS = 800, 10
 MOST_A_FOLD = 10_000
 # For each fold: how many times to hide facts, and from how many sales each time.
 HIDINGS, HIDDEN_SALES = 4, 75

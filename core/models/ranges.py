@@ -17,7 +17,7 @@ LOWEST_LEVEL, HIGHEST_LEVEL = 0.5, 0.99
 # With this many errors, each end of a range is calibrated on its own.
 TWO_SIDED = 500
 # The prior blend counts as much as this many sales.
-PRIOR_SALES = 40
+PRIOR_SALES = 300
 _GAP_FACTORS = np.geomspace(0.25, 8, 21)
 
 
@@ -165,7 +165,7 @@ def _fit_spread(signs: np.ndarray, misses: np.ndarray) -> tuple[float, np.ndarra
     """A ridge-penalised gamma regression of the size of the errors, with a log link."""
     misses = np.minimum(misses, 10 * np.median(misses)) + LEAST_NOISE / 10
     matrix = np.column_stack([np.ones(len(signs)), signs])
-    penalty = np.diag(np.r_[0, 60 * signs.var(axis=0) + 1e-3])
+    penalty = np.diag(np.r_[0, 100 * signs.var(axis=0) + 1e-3])
     coefficients = np.r_[np.log(misses.mean()), np.zeros(signs.shape[1])]
     step = np.linalg.inv(matrix.T @ matrix + penalty)
     for _ in range(8):

@@ -16,7 +16,7 @@ from .splits import fold_numbers
 from .worth import Worth
 
 FOLDS = 8
-SWEEPS = 3
+SWEEPS = 4
 # A price further than this many robust standard deviations from its like is pulled in to there.
 WILD = 8.0
 
