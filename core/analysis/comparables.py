@@ -19,8 +19,10 @@ if TYPE_CHECKING:
 NONE = -1
 KM_A_MILE = 1.609344
 _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+_LOOSE_KEYS = ((Role.IDENTIFIER,), (Role.ADDRESS, Role.LIVING_AREA), (Role.ADDRESS,))
 _HOMES_A_BATCH = 50_000
 _OFFERED = 40
+_SALES_AROUND = 1500
 
 
 def find_comparables(
@@ -93,14 +95,18 @@ def _first(sales: np.ndarray, is_wanted: np.ndarray, count: int) -> np.ndarray:
 
 
 def _own_homes(market: Market, homes: pd.DataFrame) -> np.ndarray:
-    """Even a row number counts as a match here: wrongly passing over one sale does no harm."""
+    """Looser than `same_home`, as wrongly passing over one sale does no harm.
+
+    A row number counts here, and so does an address that other homes share.
+    """
     own = same_home(market, homes)
-    if column := market.find(Role.IDENTIFIER):
-        given = homes[column.name]
-        if (unsure := (own == NONE) & given.notna().to_numpy()).any():
-            groups = pd.Series(market.groups, market.sales[column.name])
-            groups = groups[~groups.index.duplicated()]
-            own[unsure] = groups.reindex(given[unsure], fill_value=NONE)
+    for roles in _LOOSE_KEYS:
+        names = [column.name for role in roles if (column := market.find(role))]
+        unsure = (own == NONE) & homes[names].notna().all(axis=1).to_numpy()
+        if len(names) == len(roles) and unsure.any():
+            groups = pd.Series(market.groups, market.sales[names].set_index(names).index)
+            keys = homes.loc[unsure, names].set_index(names).index
+            own[unsure] = groups[~groups.index.duplicated()].reindex(keys, fill_value=NONE)
     return own
 
 
@@ -121,17 +127,20 @@ def sales_on_offer(
     else:
         rows = find_comparables(valuer, home, _OFFERED, as_of)[0]
     sales = market.sales.iloc[rows[rows != NONE]]
+    lines = zip(sales.index, market.names(sales), sale_lines(market, home, sales), strict=True)
+    return {str(sale): f"{name} · {line}" for sale, name, line in lines}
+
+
+def sale_lines(market: Market, home: pd.DataFrame, sales: pd.DataFrame) -> list[str]:
+    """Like `$148,000 · April 2010 · 0.4 mi NW`, with what is known of each sale."""
     dates = [pd.NaT] * len(sales) if market.dates is None else market.dates.loc[sales.index]
     parts = zip(
-        market.names(sales),
         (money(price, market.currency, digits=None) for price in sales[market.price.name]),
         (month(when) if pd.notna(when) else "" for when in dates),
         ways_from(market, home, sales),
         strict=True,
     )
-    return dict(
-        zip(map(str, sales.index), (" · ".join(filter(None, p)) for p in parts), strict=True)
-    )
+    return [" · ".join(filter(None, known)) for known in parts]
 
 
 def points_of(market: Market, homes: pd.DataFrame) -> np.ndarray:
@@ -144,6 +153,15 @@ def offsets_km(origin: np.ndarray, points: np.ndarray) -> np.ndarray:
     """How far east and north of `origin` each point is."""
     north, east = ((points - origin + 180) % 360 - 180).T
     return KM_A_DEGREE * np.column_stack([east * np.cos(np.radians(origin[0] + north / 2)), north])
+
+
+def sales_around(market: Market, points: np.ndarray) -> np.ndarray:
+    """Where the sales closest to these points lie. They trace the streets on a map without any."""
+    if market.coordinates is None or np.isnan(points).all():
+        return np.empty((0, 2))
+    known = market.coordinates[np.isfinite(market.coordinates).all(axis=1)]
+    distances = np.hypot(*offsets_km(np.nanmean(points, axis=0), known).T)
+    return known[np.argsort(distances)[:_SALES_AROUND]]
 
 
 def in_miles(market: Market) -> bool:

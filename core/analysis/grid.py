@@ -12,7 +12,7 @@ from ..data.columns import Role
 from ..data.market import Facts, Market
 from ..data.parts import settle_parts
 from ..formats import counted, percent
-from .comparables import find_comparables, own_sales, points_of, ways_from
+from .comparables import find_comparables, own_sales, points_of, sale_lines, ways_from
 from .grid_accuracy import measured_accuracy
 from .grid_edits import MOST_COMPARABLES, GridEdits
 from .grid_lines import REST, Line, concessions_line, fact_line, time_line
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 class Comparable:
     id: str
     name: str
+    # Its price, month and distance in a line.
+    summary: str
     price: float
     weight: float
     # Like "0.4 mi NW"; empty where either location is unknown.
@@ -84,6 +86,10 @@ class Grid:
     def points(self) -> np.ndarray:
         """Latitude and longitude of the home, then of each comparable; NaN where unknown."""
         return np.array([self.point, *(comparable.point for comparable in self.comparables)])
+
+    @property
+    def is_placed(self) -> bool:
+        return bool(np.isfinite(self.point).all())
 
     @property
     def is_mapped(self) -> bool:
@@ -188,7 +194,7 @@ def _rounded(line: Line, places: int) -> Line:
 def _edited(lines: list[Line], ids: list[str], edits: GridEdits) -> tuple[Line, ...]:
     """An override changes its own cell only: the other lines don't make up for it."""
     own = [
-        (Line(f"own.{label}", label, (0.0,) * len(ids), remark="Set by judgement", is_own=True), to)
+        (Line(f"own.{label}", label, (0.0,) * len(ids), is_own=True), to)
         for label, to in edits.own.items()
         if to.keys() & set(ids)
     ]
@@ -211,6 +217,7 @@ def _comparables(
     rows = zip(
         map(str, sales.index),
         market.names(sales),
+        sale_lines(market, home, sales),
         sales[market.price.name],
         ways_from(market, home, sales),
         points_of(market, sales),
@@ -218,8 +225,8 @@ def _comparables(
         strict=True,
     )
     return tuple(
-        Comparable(sale, name, price, edits.weights.get(sale, 1.0), way, tuple(point), unusual)
-        for sale, name, price, way, point, unusual in rows
+        Comparable(sale, name, line, price, edits.weights.get(sale, 1.0), way, tuple(point), term)
+        for sale, name, line, price, way, point, term in rows
     )
 
 

@@ -61,13 +61,15 @@ class Regression:
     coefficients: np.ndarray
     # HC3, which allows for prices that scatter unevenly.
     covariance: np.ndarray
-    # Turns a contrast into the part of it that collinear columns leave undetermined.
+    # Turns a contrast of scaled columns into the part that collinearity leaves undetermined.
     undetermined: np.ndarray
+    scales: np.ndarray
     freedom: int
 
     def effect(self, columns: slice, contrast: np.ndarray, sales: int) -> Effect | None:
         """None where other facts spell this one out, so that any rate would fit as well."""
-        if np.abs(self.undetermined[:, columns] @ contrast).max() > 1e-6:
+        scaled = contrast / self.scales[columns]
+        if np.abs(self.undetermined[:, columns] @ scaled).max() > 1e-5 * np.abs(scaled).max():
             return None
         size = float(contrast @ self.coefficients[columns])
         error = np.sqrt(max(contrast @ self.covariance[columns, columns] @ contrast, 0))
@@ -183,4 +185,6 @@ def _least_squares(matrix: np.ndarray, target: np.ndarray) -> Regression:
         leverages > 0.99, residuals.std(), residuals / np.maximum(1 - leverages, 0.01)
     )[:, None]
     freedom = max(len(target) - round(leverages.sum()), 1)
-    return Regression(coefficients, pulls.T @ pulls, np.eye(len(gram)) - inverse @ gram, freedom)
+    return Regression(
+        coefficients, pulls.T @ pulls, np.eye(len(gram)) - inverse @ gram, scales, freedom
+    )

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from ..formats import UNKNOWN, counted, money, percent
-from .grid import Comparable, Grid
+from ..formats import UNKNOWN, counted, listed, money, percent
+from .grid import Grid
 from .grid_lines import Line, Support
 from .grid_rates import LEVEL
 
@@ -46,10 +46,6 @@ def exact(amount: float, currency: str, *, signed: bool = False) -> str:
 def lettered(grid: Grid) -> list[str]:
     """Letters, as a number would run into the house number."""
     return [f"{LETTERS[at]} · {sale.name}" for at, sale in enumerate(grid.comparables)]
-
-
-def sale_line(sale: Comparable, currency: str) -> str:
-    return " · ".join(filter(None, [exact(sale.price, currency), sale.way]))
 
 
 def grid_rows(grid: Grid) -> list[Row]:
@@ -94,6 +90,8 @@ def support_rows(grid: Grid) -> list[tuple[str, ...]]:
         rows += [(line.label, *_supported(support, grid.currency)) for support in line.support]
         if line.remark:
             rows.append((line.label, line.remark))
+        if letters := [LETTERS[at] for at in sorted(line.edited)]:
+            rows.append((line.label, f"Set by judgement for {listed(letters)}"))
     return rows
 
 
@@ -125,7 +123,7 @@ def cautions(grid: Grid) -> list[str]:
 
 
 def key_to(grid: Grid) -> str:
-    starred = " * Set by judgement." * any(line.edited for line in grid.lines)
+    starred = " *Set by judgement." * any(line.edited for line in grid.lines)
     return (
         "A sale that is better than this home is adjusted down, and a worse one up. Net adds a "
         f"sale's adjustments with their signs; gross ignores the signs.{starred}"

@@ -4,31 +4,37 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..analysis.grid import Grid
-from ..analysis.grid_text import LETTERS, lettered, sale_line
+from ..analysis.grid_text import LETTERS, lettered
 from .maps import base_map, map_points
-from .theme import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, plain
+from .theme import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, faded, plain
 
 # Letters on a map would need a font from the network, so colours tie it to the grid's columns.
-COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, GREY, "#B8B000", "#6A4C93")
+COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, "#8C564B", "#B8B000", "#6A4C93")
 
 
-def comparables_map(grid: Grid, *, tiles: bool = False) -> go.Figure:
+def comparables_map(grid: Grid, backdrop: np.ndarray, *, tiles: bool = False) -> go.Figure:
     traces = [
         map_points(
             np.array(sale.point),
             name=letter,
             marker={"size": 15, "color": colour},
             hoverinfo="text",
-            hovertext=f"{plain(name)}<br>{plain(sale_line(sale, grid.currency))}",
+            hovertext=f"{plain(name)}<br>{plain(sale.summary)}",
         )
         for letter, colour, name, sale in zip(
             LETTERS, COLOURS, lettered(grid), grid.comparables, strict=False
         )
         if np.isfinite(sale.point).all()
     ]
-    if np.isfinite(grid.point).all():
+    if grid.is_placed:
         marker = {"size": 24, "color": RED}
         home = map_points(np.array(grid.point), name="This home", marker=marker, hoverinfo="name")
         traces.insert(0, home)
-    result = base_map(grid.points, *traces, tiles=tiles, height=340)
+    others = map_points(
+        backdrop, showlegend=False, marker={"size": 5, "color": faded(GREY, 0.5)}, hoverinfo="skip"
+    )
+    # Framed a little wide, so that no marker is cut by the edge.
+    centre = np.nanmean(grid.points, axis=0)
+    frame = centre + 1.2 * (grid.points - centre)
+    result = base_map(frame, others, *traces, tiles=tiles, height=360)
     return result.update_layout(showlegend=True, margin_t=32)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..analysis.comparables import in_miles, offsets_km
+from ..analysis.comparables import in_miles, sales_around
 from ..analysis.estimate_words import date_sentence, main_reasons, reasons_sentence
 from ..analysis.form import fact_text, identity_columns
 from ..analysis.grid import Grid, build_grid, market_rates
@@ -30,7 +30,6 @@ PDF_TYPE = "application/pdf"
 _UNLISTED = COORDINATE_ROLES | {Role.SALE_TERMS}
 _MOST_FACTS = 16
 _REASONS = 7
-_BACKDROP_SALES = 1500
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ def compose_report(
         reasons=main_reasons(reasons, _REASONS),
         reasons_sentence=reasons_sentence(reasons, market.currency),
         grid=grid,
-        backdrop=_backdrop(market, grid),
+        backdrop=sales_around(market, grid.points),
         in_miles=in_miles(market),
         trend=index.curve() if index and index.first < index.last else None,
         basis=_basis(valuer),
@@ -144,17 +143,9 @@ def _facts(
     ]
     known.sort(key=lambda c: (main.get(fact_key(c), len(main)), -valuer.importance[c.name]))
     return tuple(
-        (c.label, fact_text(c, facts[c.name]) + " (assumed)" * (c.name in assumed))
+        (c.label + " (assumed)" * (c.name in assumed), fact_text(c, facts[c.name]))
         for c in known[:_MOST_FACTS]
     )
-
-
-def _backdrop(market: Market, grid: Grid) -> np.ndarray:
-    if market.coordinates is None or not grid.is_mapped:
-        return np.empty((0, 2))
-    centre = np.nanmean(grid.points, axis=0)
-    distances = np.hypot(*offsets_km(centre, market.coordinates).T)
-    return market.coordinates[np.argsort(distances)[:_BACKDROP_SALES]]
 
 
 def _basis(valuer: "Valuer") -> str:

@@ -96,7 +96,7 @@ def location_plot(report: Report, width: float, height: float) -> Flowable:
 
     def paint(canvas: Canvas) -> None:
         _box(canvas, 0, 0, width, height, ts.PANEL, radius=5)
-        for x, y in backdrop[((backdrop > 4) & (backdrop < size - 4)).all(axis=1)]:
+        for x, y in backdrop[((backdrop > [4, 24]) & (backdrop < size - 4)).all(axis=1)]:
             _dot(canvas, x, y, 1.3, ts.FAINT)
         _markers(canvas, home, sales)
         _scale_bar(canvas, per_km, width / 5, report.in_miles)

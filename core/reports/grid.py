@@ -24,10 +24,11 @@ def _grid_sheet(title: str, grid: Grid) -> pd.DataFrame:
     headers = ["Line", title]
     for letter, name in zip(LETTERS, lettered(grid), strict=False):
         headers += [name, f"Amount {letter}"]
+    blanks = [None] * (len(headers) - 2)
     rows = [
         *map(_cells, grid_rows(grid)),
-        ["Value by comparables", grid.value],
-        ["Model's estimate", round(grid.estimate, grid.places)],
+        ["Value by comparables", grid.value, *blanks],
+        ["Model's estimate", round(grid.estimate, grid.places), *blanks],
     ]
     return pd.DataFrame(rows, columns=headers, dtype=object)
 

@@ -11,7 +11,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, KeepInFrame, Spacer
 
 from ..analysis.estimate_words import range_sentence
-from ..analysis.grid_text import NO_MAP, exact, lettered, sale_line
+from ..analysis.grid_text import NO_MAP, exact, lettered
 from ..formats import counted, day, money, percent
 from . import drawings
 from . import typesetting as ts
@@ -151,7 +151,7 @@ def _panel(cells: list[list[Flowable]], shares: tuple[float, ...], *style: tuple
 
 def _facts(report: Report) -> Flowable:
     cells = [
-        [ts.text(label, 8, colour=ts.MUTED, longest=56), ts.text(value, 10, longest=48)]
+        [ts.text(label, 8, colour=ts.MUTED, longest=70), ts.text(value, 10, longest=48)]
         for label, value in report.facts
     ]
     cells += [[]] * (-len(cells) % _FACTS_A_ROW)
@@ -164,17 +164,16 @@ def _location(report: Report) -> list[Flowable]:
     grid = report.grid
     if not grid.is_mapped:
         return []
-    is_placed = np.isfinite(grid.point).all()
-    home = "The orange ring is this home." if is_placed else "This home's exact place is not given."
+    home = "The orange ring is this home." if grid.is_placed else "This home's place is not given."
     key = []
     for name, sale in zip(lettered(grid), grid.comparables, strict=True):
         key.append(ts.text(name, 8.5, bold=True, longest=56))
-        key.append(ts.text(sale_line(sale, grid.currency), 8, colour=ts.MUTED, spaceAfter=5))
+        key.append(ts.text(sale.summary, 8, colour=ts.MUTED, spaceAfter=5))
     key.append(ts.small(f"{home} Grey dots are other sales."))
-    plot = drawings.location_plot(report, _ROOM * 0.68, 245)
+    plot = drawings.location_plot(report, _ROOM * 0.66, 235)
     return [
         ts.heading("Where the sales are"),
-        ts.table([[plot, key]], [_ROOM * 0.71, _ROOM * 0.29]),
+        ts.table([[plot, key]], [_ROOM * 0.68, _ROOM * 0.32]),
     ]
 
 

@@ -1,19 +1,20 @@
 """The comparable sales: their value, a map, the grid and what supports it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from core.analysis.comparables import sales_around
 from core.analysis.grid_text import NO_MAP, cautions, exact, key_to, verdict
 from core.charts.comparables import comparables_map
-from core.data.market import Facts
+from core.data.market import Facts, Market
 from core.formats import money
 from pages.common import grid_controls
 from pages.common.display import chart, lead, literal, note
 from pages.common.grid_state import current_grid
 from pages.common.grid_tables import grid_html, support_html
 from pages.common.home import remembered
-from pages.common.tiles import street_tiles
+from pages.common.state import workspace
 
 if TYPE_CHECKING:
     from core.analysis.grid import Grid
@@ -33,7 +34,7 @@ def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
         grid_controls.add_sale(valuer, home, estimate, grid)
     with beside:
         _values(grid)
-        _map(grid)
+        _map(valuer.market, grid)
 
     st.subheader("The grid", anchor=False)
     st.html(grid_html(grid))
@@ -58,15 +59,17 @@ def _values(grid: "Grid") -> None:
         st.metric("Model's estimate", literal(money(grid.estimate, grid.currency)))
 
 
-def _map(grid: "Grid") -> None:
+def _map(market: Market, grid: "Grid") -> None:
     if not grid.is_mapped:
         note(NO_MAP)
         return
-    slot, tiles = st.empty(), street_tiles()
-    with slot:
-        inputs = (
-            grid.points.tobytes(),
-            [(sale.name, sale.price) for sale in grid.comparables],
-            tiles,
-        )
-        chart(remembered("grid map", inputs, lambda: comparables_map(grid, tiles=tiles)))
+    # The switch itself stands under Location, and a page can't hold it twice.
+    tiles = workspace().settings.get("map.streets", False)
+
+    def draw() -> Any:
+        return comparables_map(grid, sales_around(market, grid.points), tiles=tiles)
+
+    inputs = (market.digest, [sale.id for sale in grid.comparables], str(grid.point), tiles)
+    chart(remembered("grid map", inputs, draw))
+    unplaced = "" if grid.is_placed else " and place the home to see distances"
+    note(f"Grey dots are other sales. Under Location you can turn streets on or off{unplaced}.")

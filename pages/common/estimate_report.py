@@ -1,6 +1,7 @@
 """The client report: who it is from, the recommended price, and the downloads."""
 
 from base64 import b64decode, b64encode
+from html import escape
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -19,23 +20,25 @@ from pages.common.state import workspace
 from pages.common.widgets import kept, widget_key
 
 if TYPE_CHECKING:
+    from core.analysis.grid import Grid
     from core.models.valuer import Estimate, Valuer
 
 _BROKER, _LOGO = "report.broker", "report.logo"
+_LOGO_STYLE = "max-height: 64px; max-width: 160px; padding: 6px; background: white"
 _TITLE, _PRICE = "home.report_title", "home.recommended_price"
 
 
 def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
-    market, opening = valuer.market, st.container()
+    market, grid = valuer.market, current_grid(valuer, home, estimate)
+    opening = st.container()
     about_home, about_broker = st.columns(2, gap="medium")
     with about_home:
         options = {"placeholder": title_of(market, home), "max_chars": 120}
         title = kept(st.text_input, "Address or title", _TITLE, "", **options)
-        recommended = _recommended_price(estimate, market.currency)
+        recommended = _recommended_price(grid)
     with about_broker:
         name = kept(st.text_input, "Your name or firm", _BROKER, "", max_chars=80)
         broker = Broker(name, _logo())
-    grid = current_grid(valuer, home, estimate)
     assumed = [column.name for column in current_form(market).assumed(workspace().home)]
 
     def pdf() -> bytes:
@@ -69,7 +72,7 @@ def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
     )
 
 
-def _recommended_price(estimate: "Estimate", currency: str) -> float | None:
+def _recommended_price(grid: "Grid") -> float | None:
     price = kept(
         st.number_input,
         "Your recommended price",
@@ -77,8 +80,9 @@ def _recommended_price(estimate: "Estimate", currency: str) -> float | None:
         None,
         value=None,
         min_value=0.0,
+        step=10.0**-grid.places,
         format="%.12g",
-        placeholder=f"The estimate, {money(estimate.price, currency)}",
+        placeholder=f"The estimate, {money(grid.estimate, grid.currency)}",
     )
     return price or None
 
@@ -86,11 +90,11 @@ def _recommended_price(estimate: "Estimate", currency: str) -> float | None:
 def _logo() -> bytes | None:
     settings = workspace().settings
     if _LOGO in settings:
-        logo = b64decode(settings[_LOGO])
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.image(logo, width=120)
+            source = escape(f"data:image/png;base64,{settings[_LOGO]}")
+            st.html(f'<img src="{source}" alt="Your logo" style="{_LOGO_STYLE}">', width="content")
             st.button("Remove the logo", on_click=settings.pop, args=[_LOGO, None])
-        return logo
+        return b64decode(settings[_LOGO])
     upload = st.file_uploader("Your logo", SUFFIXES, key=widget_key(_LOGO), max_upload_size=20)
     if upload:
         try:

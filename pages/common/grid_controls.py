@@ -9,11 +9,13 @@ from core.analysis.form import identity_columns
 from core.analysis.grid import Grid
 from core.analysis.grid_edits import LONGEST_LABEL, MOST_COMPARABLES, GridEdits
 from core.analysis.grid_lines import Line
-from core.analysis.grid_text import lettered, sale_line
+from core.analysis.grid_text import lettered
 from core.data.market import Facts
+from core.errors import InputError
 from pages.common.display import literal
 from pages.common.grid_state import current_edits, store_edits
 from pages.common.home import remembered
+from pages.common.views import if_possible
 from pages.common.widgets import widget_key
 
 if TYPE_CHECKING:
@@ -31,11 +33,9 @@ def recheck_notice(home: Facts) -> None:
 
 
 def chosen_sales(grid: Grid) -> None:
-    for at, (name, sale) in enumerate(zip(lettered(grid), grid.comparables, strict=True), 1):
-        row = st.container(horizontal=True, vertical_alignment="bottom", key=f"comparable-{at}")
-        row.markdown(
-            f"**{literal(name)}**  \n{literal(sale_line(sale, grid.currency))}", width="stretch"
-        )
+    for name, sale in zip(lettered(grid), grid.comparables, strict=True):
+        row = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
+        row.container().markdown(f"**{literal(name)}**  \n{literal(sale.summary)}")
         key = widget_key(f"grid.weight.{sale.id}")
         st.session_state[key] = float(sale.weight)
         row.number_input(
@@ -47,7 +47,7 @@ def chosen_sales(grid: Grid) -> None:
             key=key,
             on_change=_weigh,
             args=[sale.id, key],
-            width=70,
+            width=60,
         )
         row.button(
             "Drop",
@@ -98,37 +98,42 @@ def adjust(grid: Grid, home: Facts) -> None:
     edits = current_edits()
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
         at, line = _cell(grid)
-        sale = grid.comparables[at]
+        sale, present = grid.comparables[at].id, line.amounts[at] if line else 0.0
         label = line.label if line else _new_label()
-        amount = st.number_input(
-            "Amount",
-            value=float(line.amounts[at]) if line else 0.0,
-            step=10.0**-grid.places,
-            format=f"%.{max(grid.places, 0)}f",
-            help="Below zero where the sale is better than this home.",
-            key=widget_key(f"grid.amount.{sale.id}.{line and (line.key, line.amounts[at])}"),
-            width=160,
-        )
+        amount = _amount(present, grid.places, f"{sale}.{line and line.key}")
 
         def store(amount: float | None) -> None:
             if line and not line.is_own:
-                store_edits(edits.overriding(line.key, sale.id, amount).made_for(home))
+                store_edits(edits.overriding(line.key, sale, amount).made_for(home))
             else:
-                store_edits(edits.adjusting(label, sale.id, amount).made_for(home))
+                store_edits(edits.adjusting(label, sale, amount).made_for(home))
 
-        if st.button("Apply", type="primary"):
-            if not label.strip():
-                st.warning("Give your line a name, such as Condition or View.")
-            elif grid.adjusted[at] + amount - (line.amounts[at] if line else 0) <= 0:
-                st.warning("That would take the adjusted price to zero or below.")
-            else:
-                store(round(amount, max(grid.places, 0)))
-                st.rerun()
+        is_applied = st.button("Apply", type="primary")
         if line and at in line.edited:
             st.button("Undo", on_click=store, args=[None])
+    if is_applied:
+        with if_possible():
+            if grid.adjusted[at] + amount - present <= 0:
+                raise InputError("That amount would take the adjusted price to zero or below.")
+            store(amount)
+            st.rerun()
     if edits != GridEdits():
         icon = ":material/restart_alt:"
         st.button("Reset the grid", icon=icon, on_click=store_edits, args=[GridEdits()])
+
+
+def _amount(present: float, places: int, cell: str) -> float:
+    """The key changes with the cell and its amount, so the field always starts from that."""
+    amount = st.number_input(
+        "Amount",
+        value=float(present),
+        step=10.0**-places,
+        format=f"%.{max(places, 0)}f",
+        help="Below zero where the sale is better than this home.",
+        key=widget_key(f"grid.amount.{cell}.{present}"),
+        width=160,
+    )
+    return round(amount, max(places, 0))
 
 
 def _cell(grid: Grid) -> tuple[int, Line | None]:
