@@ -61,11 +61,8 @@ def try_out(
 
 def _hiding(market: Market, main: tuple[Column, ...], random: np.random.RandomState) -> list[bool]:
     """Which facts someone might not give: most of the minor ones, and some of the main."""
-    located, main_share, other_share = (
-        random.rand() < 0.4,
-        random.uniform(0.6, 1),
-        random.rand() ** 4,
-    )
+    located = random.rand() < 0.4
+    main_share, other_share = random.uniform(0.6, 1), random.rand() ** 4
     return [
         not located
         if column.role in COORDINATE_ROLES

@@ -14,7 +14,6 @@ from ..data.market import Market
 from ..errors import InputError
 from ..features.importance import main_facts
 from ..formats import counted
-from .blend import PRIOR
 from .calibration import Trial, try_out, unseen_masks
 from .effort import plan_for
 from .pipeline import STAGES, fit_pipeline
@@ -59,5 +58,5 @@ def train(market: Market, effort: str, progress: Progress) -> Trained:
         final = pool.submit(fit_pipeline, market.take(market.trainable), plan, tick)
         trials = list(pool.map(calibrate, tests))
     full, sparse = (Trial.joined(list(parts)) for parts in zip(*trials, strict=True))
-    ranges = Ranges(full, sparse, np.log(market.prices), market.groups, PRIOR)
+    ranges = Ranges(full, sparse, np.log(market.prices), market.groups)
     return Trained(final.result(), ranges, full.rows)
