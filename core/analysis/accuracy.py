@@ -12,9 +12,10 @@ from ..errors import InputError
 from ..features.importance import main_facts
 from ..formats import counted, money, month, percent
 from ..models import metrics
+from ..models.lab_fitting import fit_valuer
 from ..models.lab_jobs import Progress, part_of, unwatched
 from ..models.splits import fold_numbers, random_test_rows
-from ..models.valuer import FEWEST_SALES, Valuer, fit
+from ..models.valuer import FEWEST_SALES, Valuer
 
 SPLITS = {"random": "Sales picked at random", "latest": "The latest sales"}
 LEVELS = (0.5, 0.8, 0.9, 0.95)
@@ -115,19 +116,17 @@ class Backtest:
             return [money(value, market.currency, digits=digits) for value in values]
 
         errors = metrics.percentage_errors(estimates, prices)
-        table = pd.DataFrame(
-            {
-                "Home": market.names(sales),
-                "Sold for": amounts(prices, None),
-                "Estimate": amounts(estimates),
-                "Miss": [percent(error, signed=True) for error in errors],
-                f"{percent(self.level)} range": [" to ".join(amounts(pair, 3)) for pair in ends],
-            }
-        )
+        table = {
+            "Home": market.names(sales),
+            "Sold for": amounts(prices, None),
+            "Estimate": amounts(estimates),
+            "Miss": [percent(error, signed=True) for error in errors],
+            f"{percent(self.level)} range": [" to ".join(amounts(pair, 3)) for pair in ends],
+        }
         if market.dates is not None:
             table["Sold in"] = sales[market.dates.name].map(month, na_action="ignore")
         facts = {column.title: sales[column.name] for column in main_facts(market, 4)}
-        return table.join(pd.DataFrame(facts), rsuffix=" ").astype(object).fillna("").astype(str)
+        return pd.DataFrame(table | {title: facts[title] for title in facts if title not in table})
 
 
 def backtest(
@@ -137,8 +136,7 @@ def backtest(
     pairs = splits(market, split, every_sale)
     parts = []
     for number, (learn, test) in enumerate(pairs):
-        report = part_of(progress, number, len(pairs))
-        valuer = fit(market.take(learn), progress=lambda share, step, to=report: to(0.9 * share))
+        valuer = fit_valuer(market.take(learn), part_of(progress, number, len(pairs)))
         unseen = market.take(test)
         levels = [level for level in LEVELS if level <= valuer.highest_level]
         parts.append(pd.concat({at: valuer.estimate(unseen.sales, at) for at in levels}, axis=1))

@@ -37,10 +37,10 @@ class Pipeline:
         kept = kept_columns(columns, filled, empty_shares, log_prices, choices)
         self._categories = {
             at: category_encoder(filled[:, at], log_prices, choices.encoding)
-            for at in np.flatnonzero(kept)
+            for at in np.flatnonzero(kept).tolist()
             if is_nominal(columns[at])
         }
-        self._numbers = [at for at in np.flatnonzero(kept) if at not in self._categories]
+        self._numbers = [at for at in np.flatnonzero(kept).tolist() if at not in self._categories]
         self._fit_numbers(filled, choices)
         roles = [column.role if use else None for column, use in zip(columns, kept, strict=True)]
         self._landmarks = None

@@ -162,6 +162,6 @@ class Lab:
             raise InputError(f"The leaderboard holds {MOST_ENTRIES} models. Remove one first.")
         score = self.bench.score(recipe, progress)
         taken = {entry.name for entry in self.notes.entries}
-        names = (recipe.label if n == 1 else f"{recipe.label} ({n})" for n in count(1))
+        names = (recipe.label if n == 1 else f"{recipe.label} {n}" for n in count(1))
         name = next(name for name in names if name not in taken)
         self.notes.entries += (Entry(name, recipe, score),)

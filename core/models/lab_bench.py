@@ -22,11 +22,10 @@ from ..features.lab_preparation import Preparation
 from . import metrics
 from .lab_baseline import PricePerArea
 from .lab_combiners import METHODS, Combiner, Weights
-from .lab_fitting import Model, Regression, fit_single, sampled
+from .lab_fitting import Model, Regression, fit_single, fit_valuer, sampled
 from .lab_jobs import Progress, part_of, unwatched
 from .lab_recipes import BASELINE, VALUER, Ensemble, Recipe, Single
 from .splits import fold_numbers
-from .valuer import fit as fit_valuer
 
 FOLDS = 5
 # What the caches may hold, in sales: prepared inputs are wide, estimates are one number each.
@@ -100,7 +99,7 @@ class Bench:
     def score(self, recipe: Recipe, progress: Progress = unwatched) -> Score:
         if isinstance(recipe, Single) and recipe.key == VALUER:
             started = time.perf_counter()
-            valuer = fit_valuer(self.market, progress=lambda share, step: progress(share))
+            valuer = fit_valuer(self.market, progress)
             estimates = valuer.out_of_fold["estimate"].to_numpy()
             return self.scored(estimates, time.perf_counter() - started)
         trials = self._run([recipe], progress)
@@ -117,7 +116,7 @@ class Bench:
     def fit(self, recipe: Recipe, progress: Progress = unwatched) -> Model:
         """The recipe, fitted on all of the bench's sales."""
         if isinstance(recipe, Single):
-            return fit_single(recipe, self.market)
+            return fit_single(recipe, self.market, progress)
         learns = METHODS[recipe.method].fit is not None
         trials = self._run(recipe.members if learns else [], part_of(progress, 0, 2))
         members = in_parallel(self.fit, recipe.members, part_of(progress, 1, 2))

@@ -90,9 +90,9 @@ class Method:
 
 METHODS = {
     "average": Method("Average"),
-    "fitted": Method("Blend, fitted weights", fit_weights),
-    "by_hand": Method("Blend, your weights"),
-    "linear": Method("Stack, linear", _linear, is_stack=True),
-    "svr": Method("Stack, SVR", _svr, is_stack=True),
-    "xgboost": Method("Stack, XGBoost", _xgboost, is_stack=True),
+    "fitted": Method("Fitted blend", fit_weights),
+    "by_hand": Method("Blend by hand"),
+    "linear": Method("Linear stack", _linear, is_stack=True),
+    "svr": Method("SVR stack", _svr, is_stack=True),
+    "xgboost": Method("XGBoost stack", _xgboost, is_stack=True),
 }

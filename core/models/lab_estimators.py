@@ -21,7 +21,7 @@ class SupportVectors(RegressorMixin, BaseEstimator):
 
     def fit(self, inputs: np.ndarray, target: np.ndarray) -> Self:
         rows, columns = inputs.shape
-        density = np.clip(rows / columns / 200, 0.1, 0.5)
+        density = np.clip(rows / columns / 200, 0.2, 0.5)
         gamma = self.sharpness * density / (float(inputs.var(axis=0).sum()) or 1.0)
         self.svr_ = SVR(C=self.cost, epsilon=self.tolerance, gamma=gamma).fit(inputs, target)
         return self

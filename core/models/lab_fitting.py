@@ -10,10 +10,10 @@ from sklearn.utils.validation import has_fit_parameter
 from ..data.market import Market
 from ..features.lab_pipeline import Pipeline, Training, prepare
 from .lab_baseline import PricePerArea, priced_area
+from .lab_jobs import Progress, unwatched
 from .lab_recipes import BASELINE, LABELS, VALUER, Single
 from .lab_zoo import ALGORITHMS
-from .valuer import FEWEST_SALES
-from .valuer import fit as fit_valuer
+from .valuer import FEWEST_SALES, Valuer, fit
 
 # No estimate strays further than this factor beyond the prices that were learnt from.
 REACH = 3
@@ -54,9 +54,13 @@ class Fitted:
         return self.regression.prices(self.pipeline.transform(homes))
 
 
-def fit_single(recipe: Single, market: Market) -> Model:
+def fit_valuer(market: Market, progress: Progress) -> Valuer:
+    return fit(market, progress=lambda share, step: progress(share))
+
+
+def fit_single(recipe: Single, market: Market, progress: Progress = unwatched) -> Model:
     if recipe.key == VALUER:
-        return fit_valuer(market)
+        return fit_valuer(market, progress)
     if recipe.key == BASELINE:
         return PricePerArea(market)
     pipeline, training = prepare(sampled(market, recipe.sample), recipe.preparation)

@@ -31,7 +31,7 @@ class Single:
 
     @property
     def label(self) -> str:
-        return LABELS[self.key] + (", tuned" if self.settings else "")
+        return LABELS[self.key] + (" (tuned)" if self.settings else "")
 
     @property
     def can_join(self) -> bool:

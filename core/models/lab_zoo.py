@@ -107,13 +107,13 @@ ALGORITHMS = {
         most_sales=15_000,
     ),
     "xgboost_shallow": Algorithm(
-        "XGBoost, shallow",
+        "Shallow XGBoost",
         "small trees",
         _xgboost(n_estimators=400),
-        (_rate(0.06), _depth(3, 2, 4), _tree_inputs(0.3)),
+        (_rate(0.06), _depth(3, 2, 4), _tree_inputs(0.2)),
     ),
     "xgboost_deep": Algorithm(
-        "XGBoost, deep",
+        "Deep XGBoost",
         "deep trees",
         _xgboost(n_estimators=200, min_child_weight=5),
         (_rate(0.05), _depth(8, 6, 12), _tree_inputs(0.3)),

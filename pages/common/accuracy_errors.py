@@ -8,7 +8,7 @@ from core.analysis.accuracy_groups import GROUPINGS, breakdown, group_labels, gr
 from core.charts import accuracy as charts
 from core.charts.predictions import predicted_against_actual
 from core.data.market import Market
-from core.formats import percent
+from core.formats import UNKNOWN, percent
 from pages.common.caching import shared
 from pages.common.display import chart, lead, note
 from pages.common.widgets import kept
@@ -68,7 +68,7 @@ def worst_misses(test: Backtest, market: Market) -> None:
         "The largest misses are often sales between relatives, homes in poor repair, or slips in "
         "the data. Check them, and exclude any that are not true market sales."
     )
-    st.dataframe(table, hide_index=True, height="content")
+    st.dataframe(table, hide_index=True, height="content", placeholder=UNKNOWN)
 
 
 def _charts(test: Backtest, market: Market, grouping: str | None, group: str | None) -> None:

@@ -15,7 +15,7 @@ from pages.common.views import controls
 from pages.common.widgets import kept
 
 COLUMNS = {
-    "Model": TextColumn(pinned=True),
+    "Model": TextColumn(pinned=True, width=160),
     "Median error": NumberColumn(format="%.1f%%", help="Half of the estimates are closer."),
     "Log RMSE": NumberColumn(
         format="%.4f", help="Close to a typical error as a share; large misses count more."
@@ -24,7 +24,7 @@ COLUMNS = {
     "Locked": TextColumn(alignment="right", help="Log RMSE on the locked fifth."),
     "Gap": TextColumn(alignment="right", help="Locked minus cross-validated. Above 0 is worse."),
     "RMSE": TextColumn(alignment="right", help="Root mean squared error, in money."),
-    "Seconds": NumberColumn(format="%.1f", help="The time that all of its fits took."),
+    "Seconds": NumberColumn(format="%.2f", help="The time that all of its fits took."),
 }
 
 
@@ -58,10 +58,7 @@ def _locked_fifth(lab: Lab, board: list[Entry]) -> None:
     note(findings.locked_note(board, lab.notes.locked, len(lab.locked)))
     entries = {entry.name: entry for entry in board}
     with controls():
-        names = kept(
-            st.multiselect, "Models to test", "lab.unlock", [board[0].name], options=list(entries)
-        )
-        chosen = [entries[name] for name in names]
-        st.button(
-            "Test on the locked fifth", on_click=lab.unlock, args=(chosen,), disabled=not names
-        )
+        offer = {"options": list(entries), "placeholder": f"The best: {board[0].name}"}
+        names = kept(st.multiselect, "Models to test", "lab.unlock", [], **offer)
+        chosen = [entries[name] for name in names] or board[:1]
+        st.button("Test on the locked fifth", on_click=lab.unlock, args=(chosen,))

@@ -6,6 +6,7 @@ from core.analysis import lab_findings as findings
 from core.charts.lab import correlation_grid
 from core.data.market import Market
 from core.errors import InputError
+from core.formats import listed
 from core.models.lab import Entry, Lab
 from core.models.lab_combiners import METHODS
 from core.models.lab_recipes import Ensemble, suggested_members
@@ -22,16 +23,20 @@ def show(market: Market) -> None:
     if len(entries) < 2:
         lacking("An ensemble needs two models on the leaderboard.")
         return
-    suggested = suggested_members([entry.recipe for entry in board])
+    recipes = suggested_members([entry.recipe for entry in board])
+    suggested = [name for name, entry in entries.items() if entry.recipe in recipes]
     names = kept(
         st.multiselect,
         "Models to combine",
         "lab.members",
-        [name for name, entry in entries.items() if entry.recipe in suggested],
+        [],
         options=list(entries),
+        placeholder="The best of each family",
         help="A stack can join an average or a blend. The valuer is already a blend.",
     )
-    members = [entries[name] for name in names]
+    if not names:
+        note(f"Unless you choose others, these are combined: {listed(suggested)}.")
+    members = [entries[name] for name in names or suggested]
     _build(lab, members, board)
     if len(members) > 1:
         _correlations(lab, members)

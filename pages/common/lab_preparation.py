@@ -47,11 +47,12 @@ def show(market: Market) -> None:
 
 
 def _control(choice: Choice) -> None:
-    widget, options = st.toggle, {}
-    if choice.options.get(True) != "Yes":
-        widget = st.selectbox
-        options = {"options": list(choice.options), "format_func": choice.options.get}
-    kept(widget, choice.label, f"lab.{choice.name}", choice.default, help=choice.help, **options)
+    field = choice.label, f"lab.{choice.name}", choice.default
+    if choice.options.get(True) == "Yes":
+        kept(st.toggle, *field, help=choice.help)
+    else:
+        options, names = list(choice.options), choice.options.get
+        kept(st.selectbox, *field, help=choice.help, options=options, format_func=names)
 
 
 def _actions(lab: Lab, recipe: Single) -> None:

@@ -1,12 +1,12 @@
 """Using one entry: its plot, its price for the Estimate form's home, and a priced test file."""
 
 import streamlit as st
-from core.data.homes import read_homes
 
 from core.analysis import lab_findings as findings
 from core.analysis.lab_pricing import price_homes, submission
 from core.charts.lab import loss_curves
 from core.charts.predictions import predicted_against_actual
+from core.data.homes import read_homes
 from core.data.market import Market
 from core.formats import counted, money
 from core.models.lab import Entry, Lab
@@ -28,7 +28,8 @@ def show(market: Market) -> None:
         return
     with controls():
         best = next(iter(entries))
-        entry = entries[kept(st.selectbox, "Model", "lab.entry", best, options=list(entries))]
+        offer = {"options": list(entries), "index": None, "placeholder": f"The best: {best}"}
+        entry = entries[kept(st.selectbox, "Model", "lab.entry", None, **offer) or best]
         st.button("Remove from the leaderboard", on_click=lab.remove, args=(entry,))
     plot, prices = st.columns([3, 2], gap="large")
     with plot:
@@ -66,7 +67,7 @@ def _plot(lab: Lab, entry: Entry) -> None:
 def _home(lab: Lab, entry: Entry, model: Model, key: tuple[object, ...]) -> None:
     market, home = lab.market, current_home(lab.market)
     price = shared(
-        ("entry.home", key, home), lambda: price_homes(model, market, market.frame([home]))[0]
+        ("entry.home", key, str(home)), lambda: price_homes(model, market, market.frame([home]))[0]
     )
     st.metric(
         "The home on the Estimate form",
@@ -79,12 +80,15 @@ def _home(lab: Lab, entry: Entry, model: Model, key: tuple[object, ...]) -> None
 
 
 def _test_file(lab: Lab, model: Model, key: tuple[object, ...]) -> None:
-    upload = st.file_uploader(
+    # The uploader forgets its file when it is off the screen, so the session keeps it.
+    state, field, held = st.session_state, widget_key("lab.upload"), widget_key("lab.test_file")
+    st.file_uploader(
         "Price a test file",
-        key=widget_key("lab.test_file"),
+        key=field,
+        on_change=lambda: state.update({held: state[field]}),
         help="Homes with the same columns as the sales. You get Kaggle's Id,SalePrice form.",
     )
-    if upload is None:
+    if (upload := state.get(held)) is None:
         return
     table = shared(
         ("entry.file", key, upload.file_id),
@@ -94,7 +98,7 @@ def _test_file(lab: Lab, model: Model, key: tuple[object, ...]) -> None:
         working="Pricing the file…",
     )
     priced = int(table["SalePrice"].count())
-    note(f"Priced {priced:,} of {counted(len(table), 'home')}.")
+    note(f"Priced {priced:,} of {counted(len(table), 'home')} in {upload.name}.")
     st.download_button(
         "Download submission.csv",
         lambda: csv_bytes(table),
