@@ -59,7 +59,7 @@ def _as_lines(reading: "Reading") -> Iterator[str]:
     yield reading.summary
     median = money(reading.median_price, market.currency, digits=None)
     yield f"{counted(reading.rows_read, 'row')} read; the median price is {median}."
-    sections = {
+    sections: dict[str, dict[str, Any]] = {
         "Columns": {
             column.name: ". ".join(filter(None, [column.role.capitalize(), column.note]))
             for column in market.columns

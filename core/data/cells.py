@@ -68,7 +68,7 @@ def text_array(values: pd.Series) -> pa.Array:
 def _floats_as_text(floats: pa.Array) -> pa.Array:
     """As `as_text` writes them, but quickly."""
     encoded = floats.dictionary_encode()
-    numbers = np.asarray(encoded.dictionary)
+    numbers = np.asarray(encoded.dictionary, float)
     is_whole = (np.abs(numbers) < 2**63) & (numbers == np.floor(numbers))
     wholes = pa.array(np.where(is_whole, numbers, 0).astype(np.int64)).cast(pa.string())
     others = pc.replace_substring_regex(encoded.dictionary.cast(pa.string()), r"\.\d{3}$", r"\00")

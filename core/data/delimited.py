@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
@@ -48,8 +49,15 @@ def read_delimited(content: bytes, name: str) -> tuple[list[str], list[pa.Array]
     usual = Counter(map(len, body)).most_common(1)[0][0] if body else 0
     if header and all(len(row) == len(header) + 1 and row[-1] for row in body) and len(body) > 5:
         header = _with_row_names(header, body)
-    width = len(header) if header else usual
-    columns = _columns(data, name, separator, max(width, 1))
+    try:
+        columns, uneven = _even_rows(data, name, separator, max(usual, 1))
+    except pa.ArrowInvalid as error:
+        raise InputError(
+            f'"{name}" has a cell of enormous length, perhaps from a quotation mark that is not '
+            "closed. Save the file again from a spreadsheet."
+        ) from error
+    columns = _fitted(columns, len(header) or len(columns), separator)
+    columns = _with_uneven_rows(columns, uneven, separator) if uneven else columns
     _check_quotes(data, columns, name, separator)
     names = [*header, *[""] * (len(columns) - 1 - len(header)), OVERFLOW]
     return names, [column[start:] for column in columns]
@@ -105,8 +113,10 @@ def _separator(head: str) -> str:
     return " " if scores[" "][1] and re.search(r"\d +[\d\"]", head) else best
 
 
-def _columns(data: bytes, name: str, separator: str, width: int) -> list[pa.Array]:
-    """`width` columns and one for the overflow, with a row for each line of the file."""
+def _even_rows(
+    data: bytes, name: str, separator: str, width: int
+) -> tuple[list[pa.Array], dict[int, str]]:
+    """The columns of the rows with `width` cells, and the text of each other row by its place."""
     uneven: dict[int, str] = {}
 
     def keep_for_later(row: arrow_csv.InvalidRow) -> str:
@@ -131,8 +141,15 @@ def _columns(data: bytes, name: str, separator: str, width: int) -> list[pa.Arra
         rows += len(batch)
         check_size(name, rows=rows + len(uneven) - HEAD_ROWS)
     table = pa.Table.from_batches(read, batches.schema)
-    columns = [*(column.combine_chunks() for column in table.columns), pa.repeat("", rows)]
-    return _with_uneven_rows(columns, uneven, separator) if uneven else columns
+    return [column.combine_chunks() for column in table.columns], uneven
+
+
+def _fitted(columns: list[pa.Array], width: int, separator: str) -> list[pa.Array]:
+    """`width` columns, and one for whatever lies beyond them."""
+    blank = pa.repeat("", len(columns[0]))
+    beyond = pc.binary_join_element_wise(blank, *columns[width:], separator)
+    padding = [blank] * (width - len(columns))
+    return [*columns[:width], *padding, pc.utf8_trim(beyond, f"{separator} ")]
 
 
 def _with_uneven_rows(

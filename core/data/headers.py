@@ -101,7 +101,7 @@ def _take_unit(words: list[str]) -> tuple[str, list[str]]:
 
 def is_in_words(name: str) -> bool:
     """Whether a header reads well as it is, unlike GrLivArea or sqft_living."""
-    if "_" in name or re.search(r"[a-z][A-Z.]\w", name):
+    if "_" in name or (" " not in name and re.search(r"[a-z][A-Z.]\w", name)):
         return False
     return bool(re.search(r"[ /$]", name)) or (
         name.istitle() and name.isalpha() and len(_split(fold(name)) or "x") < 2

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from .cells import matches
-from .headers import spaced
+from .headers import read_header, spaced
 
 _PLAINLY_UNSOLD = (
     r"active|pending|contingent|under (contract|offer|agreement)|expired|withdrawn|cancel"
@@ -38,6 +38,10 @@ NOT_A_HOME = (
     r"|garagem|industria|instituicao|posto|templo|edificacao especial|negozio|ufficio|capannone"
     r"|grundstuck|gewerbe\w*|buro|stellplatz|bouwgrond|kantoor|winkel|dzialka|tomt)\b"
 )
+HOME_TYPES = (
+    r"(?i)single.?family|multi.?family|condo|town.?ho|apartment|duplex|\b(flat|house|villa)\b"
+    r"|terraced|bungalow|maison|appartement|\bcasa\b|\bpiso\b|apartamento|wohnung|haus\b"
+)
 # A home with something more is still a home.
 HOME_WITH_MORE = (
     r"\b(house|home|family|dwellings?|villa|cottage|flat|apartment|bungalow|detached|maison|casa"
@@ -52,6 +56,14 @@ ORDINARY_TERMS = (
     r"^(normal|standard|ordinary|regular|typical|none|no|resale|vente|a|q|qualified|valid.*"
     r"|arm.?s.length.*|market.*|open market|conventional|wd|warranty deed|existing)$"
 )
+
+
+def says_valid(name: str) -> bool | None:
+    """Whether a yes under this header marks a sale as arm's length, as not, or as neither."""
+    header = read_header(name)
+    if header.has("non|not|unqualified|disqualified|invalid"):
+        return False
+    return header.has("arms?|qualified|qualification|valid|validity") or None
 
 
 def levels_with(values: pd.Series, pattern: str) -> np.ndarray:

@@ -44,6 +44,7 @@ _BY_WORDS = {
     r"|[$€£] per .*|(value|cost|rate) per (sq\w*|m2|sf|acre).*"
     r"": f"Worked out from the price, so it {_GIVES_AWAY}",
     r"showings|favou?rites?|saves|page views?|(number )?offers|bids|bidders|open house"
+    r"|[ac]?dom|days on \w+"
     r"|price (cuts?|drops?|changes?|reduc\w+)": "Known only after listing",
 }
 _DERIVED = (
@@ -87,8 +88,7 @@ def _mentions_price(column: Column) -> bool:
 def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptions) -> list[Column]:
     """The columns, each with its reason if it may not price a home."""
     reasons = {column.name: set_aside_by_name(column) for column in columns}
-    for name, reason in _by_arithmetic(columns, sales, reasons):
-        reasons[name] = reasons[name] or reason
+    reasons |= dict(_by_arithmetic(columns, sales, reasons))
     result = []
     for column in columns:
         reason, note = reasons[column.name], column.note
@@ -202,7 +202,10 @@ def _is_the_leak(
     column: Column, partner: Column, own: np.ndarray, other: np.ndarray, paid: np.ndarray
 ) -> bool:
     """Of a size and a price per size, neither named, the size is the one that goes with price."""
-    if partner.role not in (Role.QUANTITY, Role.AREA) or set_aside_by_name(partner):
+    if set_aside_by_name(partner):
+        # A ratio to the asking price is a leak; the size under a price per size is not.
+        return _tracks_alone(partner, other, paid)
+    if partner.role not in (Role.QUANTITY, Role.AREA):
         return column.role is not Role.AREA or partner.role is Role.LIVING_AREA
     if column.role is not partner.role:
         return column.role is not Role.AREA

@@ -14,7 +14,7 @@ from .headers import fold
 from .lexicon import word_list
 from .units import CURRENCIES, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
 
-_LARGEST = 1e15
+LARGEST = 1e15
 _PLAIN = r"^-?\d+(\.(\d\d?|\d{4,}))?$"
 _PARTS = r"^(?P<before>\D*)(?P<body>\d(?:[\d.,' ]*\d)?)(?P<after>\D*2?\.?|[eE][-+]?\d{1,2})$"
 _PAIR = (
@@ -32,7 +32,7 @@ _RESPELLINGS = (
 _PADDING = re.compile(
     r"\b(offers?|over|in|excess|of|the|region|guide|price|from|asking|sold|about|approx|ca|circa"
     r"|oiro|oieo|ono|vb|kk|von|only|st|nd|rd|th|stor(e?ys?|ies)|floors?|cars?|spaces?)\b"
-    r"|k\.k\.|[,./]-+|[.:~≈+*°]"
+    r"|k\.k\.|[,./]-+|[.:~≈+*°>]"
 )
 _CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
 _MULTIPLIER = "|".join(sorted(MULTIPLIERS | MONEY_MULTIPLIERS, key=len, reverse=True))
@@ -104,7 +104,7 @@ def parse_numbers(texts: pa.Array, style: NumberStyle) -> Numbers:
             for place, text in zip(failed, texts.take(failed).to_pylist(), strict=True):
                 word = fold(text).partition(" ")[0]
                 numbers.values[place] = _NUMBER_WORDS.get(word, numbers.values[place])
-    numbers.values[~(np.abs(numbers.values) < _LARGEST)] = np.nan
+    numbers.values[~(np.abs(numbers.values) < LARGEST)] = np.nan
     return numbers
 
 

@@ -1,8 +1,9 @@
 """Things that a home may lack, which is how "none" is told from unknown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,33 +24,33 @@ def lacks(columns: Sequence[Column], homes: pd.DataFrame, thing: str) -> np.ndar
 
 def settle_parts(columns: Sequence[Column], homes: pd.DataFrame) -> pd.DataFrame:
     """The homes, with `ABSENT` or 0 in every part of each thing that one is known to lack."""
-    settled = {}
+    settled = homes.copy(deep=False)
     for thing, parts in _parts_by_thing(columns).items():
         if (absent := lacks(parts, homes, thing)).any():
-            settled |= {part.name: _emptied(part, homes[part.name], absent) for part in parts}
-    return _with(homes, settled)
+            for part in parts:
+                settled[part.name] = _emptied(part, homes[part.name], absent)
+    return settled
 
 
 def fill_blank_parts(
-    columns: Sequence[Column], homes: pd.DataFrame, blank: dict[str, np.ndarray]
+    columns: Sequence[Column], values: Mapping[str, Any], blank: Mapping[str, np.ndarray]
 ) -> pd.DataFrame:
-    """Tells "none" from unknown in a file's blanks. What the file does state is left as it is.
+    """A table of these values, with "none" told from unknown. What they state is left as it is.
 
-    `blank` has the rows that are blank in each column that the file gives.
+    `blank` has the blank rows of each column in which a blank stands for none.
     """
-    filled = {}
-    for thing, parts in _parts_by_thing(columns).items():
-        absent, present = lacks(parts, homes, thing), np.zeros(len(homes), bool)
+    table = dict(values)
+    for parts in _parts_by_thing(columns).values():
+        unknown = np.array([pd.isna(table[part.name]) for part in parts])
+        none = np.array([_says_none(part, table[part.name]) for part in parts])
+        absent = none[[part.tells_absence for part in parts]].any(axis=0)
         for part in parts:
-            values = homes[part.name]
-            present |= values.notna().to_numpy() & ~_says_none(part, values)
-            if part.origin.blank_is_absent and part.name in blank:
-                absent |= blank[part.name]
-        for part in parts:
-            rows = absent & ~present & homes[part.name].isna().to_numpy()
+            absent |= blank.get(part.name, False)
+        absent &= (unknown | none).all(axis=0)
+        for part, rows in zip(parts, unknown & absent, strict=True):
             if rows.any():
-                filled[part.name] = _emptied(part, homes[part.name], rows)
-    return _with(homes, filled)
+                table[part.name] = _emptied(part, pd.Series(table[part.name]), rows)
+    return pd.DataFrame(table, copy=False)
 
 
 def describe_parts(columns: Sequence[Column], homes: pd.DataFrame) -> list[Column]:
@@ -80,10 +81,12 @@ def _parts_by_thing(columns: Sequence[Column]) -> dict[str, list[Column]]:
     return things
 
 
-def _says_none(column: Column, values: pd.Series) -> np.ndarray:
+def _says_none(column: Column, values: Any) -> np.ndarray:
     if column.is_numeric:
-        return values.to_numpy(float) == 0
-    return values.isin([ABSENT, NO]).to_numpy()
+        return np.asarray(values, float) == 0
+    if isinstance(values, pd.Categorical):
+        return np.append(np.isin(values.categories.tolist(), [ABSENT, NO]), False)[values.codes]
+    return np.asarray(values.isin([ABSENT, NO]))
 
 
 def _is_yes_no(column: Column, values: pd.Series) -> bool:
@@ -110,10 +113,3 @@ def _emptied(part: Column, values: pd.Series, rows: np.ndarray) -> pd.Series:
     if isinstance(values.dtype, pd.CategoricalDtype) and none not in values.cat.categories:
         values = values.cat.set_categories([none, *values.cat.categories])
     return values.mask(rows, none)
-
-
-def _with(homes: pd.DataFrame, changed: dict[str, pd.Series]) -> pd.DataFrame:
-    homes = homes.copy(deep=False)
-    for name, values in changed.items():
-        homes[name] = values
-    return homes

@@ -4,18 +4,19 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from .columns import NO, TEXT_ROLES, Column, Role
+from ..formats import listed
+from .columns import TEXT_ROLES, Column, Role
 from .combining import combine
 from .deeds import whole_lots
 from .delimited import OVERFLOW
 from .identity import home_numbers
-from .kinds import ORDINARY_TERMS, levels_with
+from .kinds import ORDINARY_TERMS, levels_with, says_valid
 from .leaks import set_aside
 from .market import Market, digest_of
 from .options import DATE_ORDERS, ReadOptions, Rule
@@ -28,7 +29,7 @@ from .screening import Screening, screen
 from .tables import Table, choose_sheet, read_file, read_tables, table_of
 from .values import Grid, Typed, cells_for, read_column, settle_coordinates
 
-Source = str | Path | Sequence[str | Path] | pd.DataFrame
+Source: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame
 
 
 def read_sales(source: Source, *, sheet: str | None = None, **choices: Any) -> Market:
@@ -116,12 +117,11 @@ def _typed_rows(columns: list[Column], grid: Grid) -> tuple[Rows, tuple[Unreadab
     typed = {column.name: read_column(column, cells_for(column, grid)) for column in columns}
     values = {name: each.values for name, each in typed.items()}
     settle_coordinates(columns, values)
-    table = pd.DataFrame(values, copy=False)
-    columns = describe_parts(columns, table)
-    blank = {c.name: typed[c.name].cells.codes < 0 for c in columns if c.part_of}
+    columns = describe_parts(columns, pd.DataFrame(values, copy=False))
+    blank = {c.name: typed[c.name].cells.codes < 0 for c in columns if c.origin.blank_is_absent}
     unreadable = [_unreadable(name, each) for name, each in typed.items() if each.unreadable.any()]
     texts = {c.name: typed[c.name].cells for c in columns if c.role in TEXT_ROLES}
-    return Rows(columns, fill_blank_parts(columns, table, blank), texts), tuple(unreadable)
+    return Rows(columns, fill_blank_parts(columns, values, blank), texts), tuple(unreadable)
 
 
 def _unreadable(name: str, typed: Typed) -> Unreadable:
@@ -133,8 +133,13 @@ def _unreadable(name: str, typed: Typed) -> Unreadable:
 def _sales(rows: Rows, screening: Screening, ids: pd.Index, options: ReadOptions) -> Rows:
     """The rows that pass screening, with what only they can show about each column."""
     if not screening.sales.any():
-        price = rows.of(Role.PRICE)[0].name
-        raise InputError(f'No closed sale has a price in "{price}". Choose another price column.')
+        reasons = [
+            f"{rule.lower()} ({found.sum():,})" for rule, (_, found) in screening.caught.items()
+        ]
+        raise InputError(
+            f'No row is a sale with a price in "{rows.of(Role.PRICE)[0].name}": {listed(reasons)}. '
+            "Check the file, or choose another price column."
+        )
     table = rows.table.set_axis(ids)
     if (lot := rows.find(Role.LOT_AREA)) and Rule.SAME_DEED not in options.rules_off:
         table[lot.name] = whole_lots(rows, screening.deeds)
@@ -162,7 +167,8 @@ def _as_sales_show(
     column: Column, values: pd.Series, prices: np.ndarray, options: ReadOptions
 ) -> Column:
     if column.role is Role.SALE_TERMS and values.notna().any():
-        usual = values[levels_with(values, ORDINARY_TERMS) & (values != NO)]
+        is_validity = says_valid(column.name)
+        usual = values[levels_with(values, "^(yes|q)$" if is_validity else ORDINARY_TERMS)]
         is_rare = len(usual) < 0.2 * values.count()
         return replace(column, ordinary=str((values if is_rare else usual).mode().iloc[0]))
     is_score = column.role is Role.GRADE and column.is_numeric and column.name not in options.roles

@@ -9,7 +9,7 @@ from ..formats import listed
 from . import vocabulary as names
 from .columns import DATE_ROLES, Role
 from .headers import read_header
-from .kinds import ANY_STATUS, PLAIN_STATUS
+from .kinds import ANY_STATUS, HOME_TYPES, PLAIN_STATUS
 from .levels import is_yes_no
 from .options import Question, ReadOptions
 from .profiles import MOSTLY, Profile
@@ -119,6 +119,8 @@ def _claims(profile: Profile) -> dict[Role, int]:
         claims[Role.LIST_PRICE] = 2
     if profile.share(r"(?i)^\d+ ?(bhk|bed|bd|br\b)") >= MOSTLY:
         return {Role.BEDROOMS: 1}
+    if not claims and len(profile.cells.texts) < 40 and profile.share(HOME_TYPES) >= 0.5:
+        return {Role.PROPERTY_TYPE: 3}
     if not claims and profile.header.has(names.DATE_WORDS) and profile.header.has("sale|sold"):
         return {} if profile.header.has(names.NOT_THE_SALE_DATE) else {Role.SALE_DATE: 3}
     return claims
@@ -207,6 +209,9 @@ def _number_kind(profile: Profile) -> Role:
         f"{names.GRADE_WORDS}|{names.VALUE_WORDS}|number|count|total|per|distance|tax(es)?$"
         "|population|income|size|age|rank|rate"
     )
+    # Beside a living area, a bare "Area" with a few values is an MLS area code.
+    is_coded |= header.words == "area" and 10 * len(profile.cells.texts) < profile.cells.filled
+    is_coded |= header.words.endswith((" number", " no")) and profile.is_nearly_unique
     if profile.is_whole and (is_padded or is_coded or Role.POSTCODE in roles_named(profile.name)):
         return Role.IDENTIFIER if profile.is_nearly_unique else Role.CATEGORY
     if header.has(names.AREA_WORDS) and not is_rate and not header.has(names.NOT_AN_AREA):

@@ -11,14 +11,14 @@ from . import vocabulary as names
 from .columns import ABSENT, DATE_ROLES, Column, Role
 from .composites import one_fact_each, with_composites
 from .dates import parse_dates
-from .headers import is_in_words, label_of, read_header
+from .headers import fold, is_in_words, label_of, read_header
 from .leaks import ASIDE_BY_ROLE, set_aside_by_name
 from .levels import is_yes_no, tidy_levels
 from .options import ReadOptions
 from .profiles import MOSTLY, Profile
 from .roles import assign_roles, choose_price
 from .scales import ranks_on_scale
-from .units import SQUARE_FEET, SQUARE_METRES, conversion, is_area, usual_unit
+from .units import CURRENCIES, SQUARE_FEET, SQUARE_METRES, conversion, is_area, usual_unit
 from .values import AREA_ROLES, MONEY_ROLES, Grid, cells_for
 
 _MOST_GRADES = 40
@@ -28,7 +28,9 @@ def describe(grid: Grid, options: ReadOptions) -> tuple[list[Column], str, str]:
     """The columns of a file, its currency and its unit of area."""
     profiles = {name: Profile(name, cells) for name, cells in grid.items() if cells.filled}
     price = choose_price(profiles, options)
-    fixed = {n: role for n, role in options.roles.items() if n in profiles and role != Role.PRICE}
+    fixed: dict[str, Role] = {
+        n: role for n, role in options.roles.items() if n in profiles and role != Role.PRICE
+    }
     fixed |= {name: Role.GRADE for name in options.grades if name in profiles and name not in fixed}
     fixed[price] = Role.PRICE
     roles = assign_roles(profiles, fixed)
@@ -85,7 +87,7 @@ def _as_chosen(column: Column, profile: Profile, options: ReadOptions) -> Column
     thing = next(
         (thing for thing, words in names.THINGS.items() if profile.header.has(words)), None
     )
-    if column.origin.member or not replace(column, role=role).is_feature:
+    if not replace(column, role=role).is_feature:
         thing = None
     kind = names.kind_named(name, names.IDENTIFIERS) or names.PLAIN_ID
     if kind != names.UNIT and len(profile.cells.texts) < 0.2 * profile.cells.filled:
@@ -203,4 +205,6 @@ def _currency(columns: list[Column], profiles: Mapping[str, Profile]) -> str:
         signs = profile.cells.sample.spread(profile.parsed(column.role).currencies, "")
         if sign := next((s for s, _ in Counter(signs).most_common() if s), profile.header.currency):
             return sign
-    return ""
+    stated = (p for name, p in profiles.items() if names.is_named(name, "currency( code)?"))
+    codes = [fold(code) for profile in stated for code in profile.cells.texts.to_pylist()]
+    return CURRENCIES.get(codes[0], "") if len(codes) == 1 else ""

@@ -18,8 +18,6 @@ from .vocabulary import LISTING, MODIFIED, PARCEL, PLAIN_ID, is_named, roles_nam
 
 _DEAL_KIND = r"(transaction|listing|offer|deal|sale) type|purpose|operation|operacion|sale or rent"
 _SEVERAL_PARCELS = r"(is )?(multi|multiple) ?(parcels?|sale|property)( \w+)*|(package|bulk) sale"
-_VALIDITY = r"arms?|qualified|qualification|valid|validity"
-_INVALIDITY = r"non|not|unqualified|disqualified|invalid"
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,8 +221,8 @@ def _not_arms_length(rows: Rows) -> np.ndarray:
         if header.has("non use"):
             # The code for why the assessor does not use a sale.
             found |= values.notna().to_numpy() & ~values.isin([NO, "0", "00"]).to_numpy()
-        elif header.has(_INVALIDITY):
+        elif kinds.says_valid(column.name) is False:
             found |= (values == YES).to_numpy()
-        elif header.has(_VALIDITY):
+        elif kinds.says_valid(column.name):
             found |= values.isin([NO, "U", "u"]).to_numpy()
     return found

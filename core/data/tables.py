@@ -100,7 +100,7 @@ def choose_sheet(tables: Sequence[Table], sheet: str | None) -> Table:
 
 def table_of(frame: pd.DataFrame, name: str) -> Table:
     """A table that is already in memory."""
-    cells = plain_cells(frame, name)
+    cells = _storable(frame, name)
     hashes = pd.util.hash_pandas_object(cells, index=False) if cells.size else pd.Series()
     return Table(name, "", cells, digest_of(*cells.columns, hashes.to_numpy(np.uint64).tobytes()))
 
@@ -204,10 +204,10 @@ def _parquet(content: bytes, name: str) -> pd.DataFrame:
         check_size(name, size=size)
     table = pa.Table.from_batches(batches, file.schema_arrow)
     names = [column for column in table.column_names if not column.startswith("__index_level_")]
-    return plain_cells(table.select(names).to_pandas(ignore_metadata=True), name)
+    return _storable(table.select(names).to_pandas(ignore_metadata=True), name)
 
 
-def plain_cells(frame: pd.DataFrame, name: str) -> pd.DataFrame:
+def _storable(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     """Under unique headers, with text for whatever is not a number, a date or a yes or no."""
     check_size(name, rows=len(frame), columns=int(frame.notna().any().sum()))
     columns = {

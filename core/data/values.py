@@ -14,7 +14,7 @@ from .cells import Cells, joined
 from .columns import DATE_ROLES, YEAR_ROLES, Column, Role
 from .dates import parse_dates
 from .levels import answer, has_member, in_spelling_of, is_yes_no, says_none, tidy_levels
-from .numbers import NumberStyle, decimal_mark, parse_numbers
+from .numbers import LARGEST, NumberStyle, decimal_mark, parse_numbers
 from .options import Question
 from .units import SQUARE_FEET, SQUARE_METRES
 
@@ -30,6 +30,7 @@ _POSSIBLE = {
     **dict.fromkeys(YEAR_ROLES, (1000, 2200)),
     **dict.fromkeys(AREA_ROLES | ROOM_ROLES | {Role.FRONTAGE}, (0, np.inf)),
     Role.LIVING_AREA: (1, np.inf),
+    Role.LIST_PRICE: (1e-9, np.inf),
 }
 # Here a zero is how files say that there is no value.
 _ZERO_IS_BLANK = frozenset({Role.YEAR, Role.LIST_PRICE})
@@ -100,9 +101,13 @@ def _numbers(column: Column, cells: Cells, floor: float | None) -> tuple[np.ndar
         for place in np.flatnonzero(np.isnan(values))[:100]:
             values[place] = 0 if says_none(cells.texts[place].as_py(), column.part_of) else np.nan
     is_no_value = (values == 0) & (column.role in _ZERO_IS_BLANK)
-    low, high = _POSSIBLE.get(column.role, (-np.inf, np.inf))
-    values[is_no_value | (values < low) | (values > high)] = np.nan
+    values[~possible(column, values)] = np.nan
     return cells.spread(values, np.nan), cells.spread(np.isnan(values) & ~is_no_value, False)
+
+
+def possible(column: Column, values: np.ndarray) -> np.ndarray:
+    low, high = _POSSIBLE.get(column.role, (-np.inf, np.inf))
+    return (values >= low) & (values <= high) & (np.abs(values) < LARGEST)
 
 
 def _read_dates(column: Column, cells: Cells) -> Typed:

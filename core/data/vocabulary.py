@@ -26,7 +26,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
         rf"|(prix|precio|preco|prezzo|valor|importe|cena) ({_DEAL})|kaufpreis|verkaufspreis"
         r"|koopsom|verkoopprijs|transactieprijs|slutpris|kopesumma|salgspris|kobesum|成交价|總價元",
         r"((house|home|property|total|final) )?prices?( (s|r|m|l|doc))?|prix|preis|precio|preco"
-        r"|prezzo|prijs|koopprijs|pris|hinta|cena|pret|fiyat|harga|цена|价格|总价|価格",
+        r"|prezzo|prijs|koopprijs|pris|amount|hinta|cena|pret|fiyat|harga|цена|价格|总价|価格",
         r"(last|latest|most recent) (sale|sold) (price|amount)|contract price|valor( avaliacao)?",
     ),
     Role.LIST_PRICE: (
@@ -81,7 +81,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
     ),
     Role.FRONTAGE: (r"((lot|street|road) )?(frontage|front)( (feet|ft|length|m))?|lot width",),
     Role.BEDROOMS: (
-        rf"{_COUNT}(bedrooms( rooms?)?|bhk|chambres?|schlafzimmer|dormitorios?|habitaciones"
+        rf"{_COUNT}(bedrooms( rooms?| 2)?|bhk|chambres?|schlafzimmer|dormitorios?|habitaciones"
         rf"|recamaras|quartos?|camere( letto)?|slaapkamers|sovrum|sypialni\w*){_COUNTED}",
     ),
     Role.BATHS: (
@@ -116,6 +116,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"(district|town|city|village|municipality|township|ward|borough)( (name|code|per city))?"
         r"|commune|nom commune|ville|arrondissement|stadt|ort|gemeinde|ciudad|municipio|distrito"
         r"|cidade|comune|citta|plaats|gemeente|kommune?|miasto|город",
+        r"county|region",
     ),
     Role.POSTCODE: (
         r"((property|site|situs|address) )?(zip|post ?code|postal)( or postal)?( code)?( 5)?"
@@ -129,7 +130,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"|direccion|endereco|morada|indirizzo|anschrift|адрес|地址",
     ),
     Role.SALE_TERMS: (
-        r"sales? (condition|type|terms|method|code|validity|qualification|qualifier|reason)s?"
+        r"(sales?|sold) (condition|type|terms|method|code|validity|qualifi\w+|reason)s?"
         r"|(terms|conditions?|type|method|validity) sale|special( listing| sale)? conditions?"
         r"|(transaction|ppd|deed|transfer|instrument) (category|type)( type)?|nature mutation"
         r"|(buyer )?financing|terms|method|(is )?new (build|construction|home)|old (per )?new"
@@ -164,7 +165,7 @@ ADDRESS_PARTS = {
     r"|adresse numero|hausnummer|huisnummer|civico",
     "suffix": r"b per t per q|adresse suffixe|toevoeging|street dir(ection)?( prefix)?",
     "kind": r"type voie",
-    "street": r"(street|st|road)( name)?|voie|adresse nom voie|rue|logradouro|rua|calle|via"
+    "street": r"(street|road)( name)?|st name|voie|adresse nom voie|rue|logradouro|rua|calle|via"
     r"|strasse|straat|ulica",
     "ending": r"street (suffix|type)",
     "unit": r"(unit|apartment|suite|flat)( (number|no))?|complemento|address (line )?2",

@@ -1,0 +1,117 @@
+"""One column of homes to be priced, in the units, spellings and conventions of a market."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from .cells import Cells
+from .columns import DATE_ROLES, NO, YES, Column, Origin, Role
+from .headers import read_header
+from .levels import in_spelling_of, tidy_levels
+from .market import Market
+from .scales import ranks_on_scale
+from .units import usual_unit
+from .values import (
+    AREA_ROLES,
+    Typed,
+    as_answers,
+    as_category,
+    least_likely,
+    possible,
+    read_column,
+    read_numbers,
+)
+
+
+def as_found(column: Column, found: Origin, market: Market, date_order: str | None) -> Column:
+    """The market's column, set to be read from the homes' headers."""
+    header, unit = found.headers[0], column.unit
+    given = column.origin.unit if header == column.name else ""
+    if column.role in AREA_ROLES:
+        given = read_header(header).unit or given
+        unit = unit or _likely_unit(column, market)
+    origin = replace(
+        column.origin,
+        headers=found.headers,
+        member=found.member,
+        unit=given,
+        date_order=date_order or column.origin.date_order,
+    )
+    return replace(column, unit=unit, origin=origin)
+
+
+def _likely_unit(column: Column, market: Market) -> str:
+    """Where the sales name no unit, the size of their numbers shows it."""
+    if column.role is Role.LOT_AREA and market.sales[column.name].median() < 20:
+        return "acres"
+    return usual_unit(market.sales[(market.find(Role.LIVING_AREA) or column).name].to_numpy())
+
+
+def already_typed(column: Column, given: pd.Series, market: Market) -> Any:
+    """The values, if they need no reading: possible numbers, or the market's own levels."""
+    if (
+        len(column.headers) > 1
+        or column.origin.member
+        or column.origin.unit not in ("", column.unit)
+    ):
+        return None
+    if column.is_numeric and given.dtype.kind in "iuf":
+        numbers = given.to_numpy(float, copy=True, na_value=np.nan)
+        return numbers if (possible(column, numbers) | np.isnan(numbers)).all() else None
+    kind = market.sales[column.name].dtype if column.is_categorical else None
+    if isinstance(kind, pd.CategoricalDtype) and isinstance(given.dtype, pd.StringDtype):
+        codes = kind.categories.get_indexer(given.array)
+        if (codes >= 0).all():
+            return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+    return None
+
+
+def read_as_market(column: Column, cells: Cells, market: Market) -> Typed:
+    if column.is_numeric:
+        sold = market.prices if column.role is Role.LIST_PRICE else market.sales[column.name]
+        return read_numbers(column, cells, least_likely(column, np.asarray(sold)[:2_000]))
+    if not column.is_categorical:
+        return read_column(column, cells)
+    known = column.levels or market.sales[column.name].astype("category").cat.categories.tolist()
+    if known and set(known) <= {YES, NO}:
+        return as_category(as_answers(cells), cells)
+    levels = in_spelling_of(known, tidy_levels(column, cells))
+    levels = _nearest_grades(column, levels) if column.levels else levels
+    return as_category(levels, cells, column.levels)
+
+
+def _nearest_grades(column: Column, cells: Cells) -> Cells:
+    """`Good` is the sales' `Gd`; a grade that no sale has takes the nearest one that some do."""
+    words = cells.texts.to_pylist()
+    ranks = ranks_on_scale(column.name, [*column.levels, *words])
+    rungs = [level for level in column.levels if level in ranks]
+    if len(rungs) < len(column.levels) - 1 or not rungs:
+        return cells
+    nearest = [
+        min(rungs, key=lambda level: abs(ranks[level] - ranks[word]))
+        if word in ranks and word not in column.levels
+        else word
+        for word in words
+    ]
+    return cells.respell(pa.array(nearest, pa.string()))
+
+
+def unknown(column: Column, count: int) -> Any:
+    if column.is_numeric:
+        return np.full(count, np.nan)
+    if column.role in DATE_ROLES:
+        return np.full(count, np.datetime64("NaT", "us"))
+    if column.is_categorical:
+        return pd.Categorical.from_codes(
+            np.full(count, -1), dtype=_kind(column.levels), validate=False
+        )
+    return pd.array(pa.nulls(count, pa.string()), "str")
+
+
+@lru_cache(maxsize=256)
+def _kind(levels: tuple[str, ...]) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(levels, dtype="str"))
