@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..formats import counted, listed, number, percent
 from .broker_approaches import Fit
 from .broker_equation import regress
-from .broker_study import Study
+from .broker_study import Study, quantile_groups
 from .collinearity import variance_inflation
 
 COOK_LIMIT = 0.5
@@ -85,7 +85,7 @@ class Diagnostics:
 
     @property
     def spread_reading(self) -> str:
-        thirds = Study.groups_by(self.fitted, 3)
+        thirds = quantile_groups(self.fitted, 3)
         cheap, costly = (np.abs(self.residuals[thirds == third]).mean() for third in (0, 2))
         if max(cheap, costly) <= _UNEVEN * min(cheap, costly):
             return "Errors are about the same size at both ends of the market."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from .broker_lines import gamma_regression
 from .broker_scores import Comparison
 from .broker_study import Study
 from .broker_terms import Levels, Term, expand, independent
+from .broker_training import Training
 
 _LARGER = 0.1
 
@@ -39,6 +41,8 @@ class Regression:
     results: Any
     steps: tuple[Step, ...]
     log_price: bool
+    # Categories whose commonest level none of its sales has: their steps start from another.
+    unanchored: frozenset[Term]
 
     @property
     def equation(self) -> str:
@@ -61,31 +65,37 @@ class Regression:
         figures = figures * np.array([step.size for step in self.steps])[:, None]
         if self.log_price:
             figures = typical * np.expm1(np.minimum(figures, 20))
-        return dict(zip(self.steps, figures, strict=True))
+        pairs = zip(self.steps, figures, strict=True)
+        return {step: worth for step, worth in pairs if step.term not in self.unanchored}
 
 
 def regress(study: Study, fit: Fit) -> tuple[Regression, ...]:
     """One regression, or two for two lines. Errors are robust unless weights are variances."""
-    training = study.training
-    matrix = expand(study.design.terms, study.facts[study.market.trainable])
-    steps = [step for term in study.design.terms for step in _steps(term, study.facts)]
-    parts = {fit.approach.short: np.ones(len(matrix), dtype=bool)}
+    training, terms = study.training, study.design.terms
+    facts = study.facts[study.market.trainable]
+    steps = [step for term in terms for step in _steps(term, facts)]
+    log_price = training.log_price or fit.name == "gamma"
+    parts = {fit.approach.short: np.ones(len(facts), dtype=bool)}
     if fit.name == "two_lines":
         upper = training.guesses > upper_line_from(training, fit.costly_share)
         parts = {"Ordinary line": ~upper, "Costly line": upper}
     regressions = []
     for title, rows in parts.items():
-        if rows.any() and (kept := independent(matrix[rows])).sum() < rows.sum():
-            results = _results(study, fit, matrix[np.ix_(rows, kept)], rows)
-            used = tuple(step for step, keep in zip(steps, kept[1:], strict=True) if keep)
-            regressions.append(
-                Regression(title, results, used, training.log_price or fit.name == "gamma")
-            )
+        matrix = expand(terms, facts[rows])
+        if rows.any() and (kept := independent(matrix)).sum() < rows.sum():
+            results = _results(training, fit, matrix[:, kept], rows)
+            used = tuple(compress(steps, kept[1:]))
+            unanchored = _unanchored(terms, facts[rows])
+            regressions.append(Regression(title, results, used, log_price, unanchored))
     return tuple(regressions)
 
 
-def _results(study: Study, fit: Fit, matrix: np.ndarray, rows: np.ndarray) -> Any:
-    training = study.training
+def _unanchored(terms: tuple[Term, ...], facts: np.ndarray) -> frozenset[Term]:
+    categories = (term for term in terms if isinstance(term, Levels))
+    return frozenset(term for term in categories if term.expand(facts).any(axis=1).all())
+
+
+def _results(training: Training, fit: Fit, matrix: np.ndarray, rows: np.ndarray) -> Any:
     if fit.name == "gamma":
         model = GLM(training.prices, matrix, family=Gamma(links.Log()))
         return model.fit(start_params=gamma_regression(matrix, training.prices))
@@ -100,9 +110,10 @@ def _steps(term: Term, facts: np.ndarray) -> list[Step]:
         usual, *others = term.names
         if set(term.names) == {YES, NO}:
             variable = label if usual == NO else f"No {label}"
-            return [Step(term, variable, f"{label}: yes, not no", 1 if usual == NO else -1)]
+            return [Step(term, variable, f"{label}: Yes rather than No", 1 if usual == NO else -1)]
         return [
-            Step(term, f"{label} is {name}", f"{label}: {name}, not {usual}") for name in others
+            Step(term, f"{label} is {name}", f"{label}: {name} rather than {usual}")
+            for name in others
         ]
     if term.floor is not None:
         words = f"{label}: {percent(_LARGER)} larger"
@@ -152,7 +163,7 @@ def equations(comparison: Comparison) -> Equations:
     )
     spread = np.sqrt(ols.results.scale)
     notes = (
-        f"Fitted to all {len(study.training.prices):,} sales: R² {ols.results.rsquared:.4f}, "
+        f"OLS on all {len(study.training.prices):,} sales: R² {ols.results.rsquared:.4f}, "
         f"residual SD {number(spread, 5)}. Brackets hold 95% intervals."
     )
     if regressions[-1].log_price:

@@ -42,6 +42,11 @@ def facts_on_offer(market: Market) -> tuple[Column, ...]:
     return market.features + (() if date is None or date.set_aside else (date,))
 
 
+def quantile_groups(values: np.ndarray, count: int) -> np.ndarray:
+    """Each value's group from 0, cut at the quantiles. Ties are split, so that none is empty."""
+    return pd.qcut(pd.Series(values).rank(method="first"), count, labels=False).to_numpy()
+
+
 class Study:
     """Every result is for the sales at the positions `scored`, by a fit that never saw them."""
 
@@ -80,12 +85,7 @@ class Study:
 
     @cached_property
     def thirds(self) -> np.ndarray:
-        return self.groups_by(self.ols.estimates, 3)
-
-    @staticmethod
-    def groups_by(values: np.ndarray, count: int) -> np.ndarray:
-        """Which quantile group each value is in, from 0. Ties are split, so that none is empty."""
-        return pd.qcut(pd.Series(values).rank(method="first"), count, labels=False).to_numpy()
+        return quantile_groups(self.ols.estimates, 3)
 
     def test(self, fits: Sequence[Fit]) -> dict[Fit, Quotes]:
         """Fits that are tested together share each fold's work."""

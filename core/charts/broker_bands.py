@@ -1,11 +1,12 @@
-"""One fit's unseen sales inside its bands. Panels drawn on one `Canvas` share their axes."""
+"""Each fit's unseen sales inside its bands, on shared axes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
+from ..analysis.broker_approaches import OLS, Fit
 from ..analysis.broker_findings import error_summary
 from ..analysis.broker_quotes import FLAT_RULE
 from ..analysis.broker_scores import Comparison
@@ -39,7 +40,14 @@ class Panel:
     residual_bands: go.Figure
 
 
-def canvas_for(comparison: Comparison) -> Canvas:
+def draw_panels(comparison: Comparison) -> tuple[dict[Fit, Panel], str]:
+    """A panel for OLS and for each tested fit, and how to read them."""
+    canvas = _canvas(comparison)
+    fits = (OLS, *comparison.tested)
+    return {fit: _panel(replace(comparison, fit=fit), canvas) for fit in fits}, canvas.legend
+
+
+def _canvas(comparison: Comparison) -> Canvas:
     study = comparison.study
     rows = drawn_rows(len(study.prices))
     prices = study.prices[rows]
@@ -70,7 +78,7 @@ def signed_money_axis(title: str, currency: str) -> dict[str, Any]:
     return money_axis(f"{title} ({currency})" if currency else title, "")
 
 
-def panel_of(comparison: Comparison, canvas: Canvas) -> Panel:
+def _panel(comparison: Comparison, canvas: Canvas) -> Panel:
     fit, currency = comparison.fit, comparison.study.market.currency
     quotes, prices = comparison.quotes(fit), comparison.study.prices
     x, below, above = _smooth_band(comparison, canvas)
@@ -126,7 +134,8 @@ def _smooth_band(comparison: Comparison, canvas: Canvas) -> list[np.ndarray]:
     estimates = quotes.estimates[canvas.rows]
     reaches = np.array(quotes.band(comparison.level))[:, canvas.rows] - estimates
     ends = np.quantile(estimates, [0.001, 0.999], method="nearest")
-    x = np.linspace(*np.clip(ends, *canvas.prices), _BAND_POINTS)
+    first, last = np.clip(ends, *canvas.prices)
+    x = np.linspace(first, last, _BAND_POINTS)
     # Tails that fall off slowly give a value even where no sale is near.
     nearness = (1 + np.square((x[:, None] - estimates) / (np.ptp(x) / 10 or 1))) ** -4
     return [x, *(reaches @ nearness.T / nearness.sum(axis=1))]

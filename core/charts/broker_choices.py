@@ -10,7 +10,7 @@ from ..analysis.broker_scores import Comparison, Scores
 from ..analysis.broker_tradeoff import TradeOff
 from .broker_bands import signed_money_axis
 from .predictions import drawn_rows, hover_money, sale_points
-from .theme import BLUE, GREEN, GREY, ORANGE, PURPLE, faded, figure, money_axis
+from .theme import BLUE, GREEN, GREY, ORANGE, faded, figure, money_axis
 
 _ENDS = {STRENGTHS[0]: "OLS", STRENGTHS[-1]: f"Strength {STRENGTHS[-1]:g}"}
 
@@ -40,11 +40,16 @@ def trade_off_curve(comparison: Comparison, trade: TradeOff) -> go.Figure:
         line={"color": BLUE},
         cliponaxis=False,
     )
+    # A label near the left edge runs inwards, clear of the axis.
+    middle = np.median(curve.x)
     others = points(
         trade.others,
         mode="markers+text",
         text=[fit.label for fit in trade.others],
-        textposition="top center",
+        textposition=[
+            "top right" if score.rmse_other < middle else "top center"
+            for score in trade.others.values()
+        ],
         marker={"color": GREY, "size": 8, "symbol": "square"},
         showlegend=False,
         cliponaxis=False,
@@ -96,7 +101,7 @@ def bias_by_tenth(reading: BiasReading, grouping: str, currency: str) -> go.Figu
             hovertemplate=f"Tenth %{{x}}: {hover_money('y', currency)}",
         )
         for (side, biases), colour in zip(
-            reading.biases[grouping].items(), (BLUE, PURPLE), strict=True
+            reading.biases[grouping].items(), (BLUE, ORANGE), strict=True
         )
     ]
     return figure(

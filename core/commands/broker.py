@@ -74,4 +74,4 @@ def _report(comparison: "Comparison") -> str:
     from ..analysis.broker_tables import approach_table
 
     table = approach_table(comparison).text.set_index("Approach").rename_axis(None)
-    return f"{verdict(comparison)}\n{how_tested(comparison)}\n\n{table.to_string()}"
+    return f"{verdict(comparison)}\n{how_tested(comparison)}\n\n{table.to_string(line_width=100)}"

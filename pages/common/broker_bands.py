@@ -8,7 +8,7 @@ from core.analysis.broker_approaches import OLS
 from core.analysis.broker_findings import band_finding, cautions
 from core.analysis.broker_scores import Comparison
 from core.analysis.broker_tables import Table, coverage_table
-from core.charts.broker_bands import Panel, canvas_for, panel_of
+from core.charts.broker_bands import Panel, draw_panels
 from pages.common.broker_controls import with_level
 from pages.common.broker_results import of_comparison, show_table
 from pages.common.display import chart, literal, note
@@ -43,13 +43,8 @@ def show(comparison: Comparison) -> None:
 
 
 def _view(comparison: Comparison) -> tuple[list[Panel], str, str, Table]:
-    # What does not depend on the strength is cached without it.
-    baseline = replace(comparison, fit=OLS)
-    canvas = of_comparison(canvas_for, baseline)
-    panels = [of_comparison(_ols_panel, baseline), panel_of(comparison, canvas)]
-    legend = " ".join([canvas.legend, *cautions(comparison)])
-    return panels, legend, band_finding(comparison), coverage_table(comparison)
-
-
-def _ols_panel(baseline: Comparison) -> Panel:
-    return panel_of(baseline, of_comparison(canvas_for, baseline))
+    # Cached without the strength, so that moving the slider draws nothing new.
+    panels, legend = of_comparison(draw_panels, replace(comparison, fit=OLS))
+    pair = [panels[OLS], panels[comparison.fit]]
+    notes = " ".join([legend, *cautions(comparison)])
+    return pair, notes, band_finding(comparison), coverage_table(comparison)

@@ -61,7 +61,7 @@ def test_coefficients_are_put_in_money_and_words(comparison, sales):
     expected = {
         "Lot area: 10% larger": slopes[1] * np.log(1.1),
         "Bathrooms: 1 more": slopes[2],
-        "Driveway: yes, not no": -slopes[4],
+        "Driveway: Yes rather than No": -slopes[4],
     }
     for words, amount in expected.items():
         assert worth[words].startswith(comparison.money(amount, signed=True))
@@ -72,6 +72,18 @@ def test_with_a_log_price_a_percentage_is_shown_on_the_middle_home(windsor, sale
     slope = smf.ols(FORMULA.replace("price", "np.log(price)"), sales).fit().params["baths"]
     (regression,) = regress(Study(windsor, Recipe(FACTS, log_price=True)), OLS)
     assert list(regression.effects(1000).values())[1][0] == pytest.approx(1000 * np.expm1(slope))
+
+
+def test_a_line_with_no_sale_of_the_commonest_level_gives_no_step_from_it():
+    kind = np.repeat([0, 1, 2], [120, 20, 20])
+    prices = 1e5 * (1 + kind**2) + np.random.default_rng(0).normal(0, 5e3, 160)
+    table = pd.DataFrame({"Style": np.array(["Flat", "House", "Villa"])[kind], "Price": prices})
+    comparison = compare_all(Study(read_sales(table), Recipe()))
+    worth = equations(replace(comparison, fit=Fit("two_lines", costly_share=0.25))).worth
+    assert worth.iloc[:, 0].tolist() == [
+        f"Style: {name} rather than Flat" for name in ("House", "Villa")
+    ]
+    assert worth["Costly line"].tolist() == ["–", "–"]
 
 
 def test_diagnostics_equal_statsmodels(comparison, sales):
