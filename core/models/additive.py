@@ -6,12 +6,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-PENALTY = 15.0
 STEPS = 20
 
 
 class Additive:
-    """`matrix` starts with a column of ones. Each fit starts from the one before."""
+    """Each fit starts from the one before."""
 
     def __init__(self, matrix: np.ndarray, factors: Sequence[np.ndarray]) -> None:
         self._matrix = matrix
@@ -25,12 +24,12 @@ class Additive:
         self._solution = np.zeros(matrix.shape[1] + self._sizes.sum())
 
     def fit(
-        self, target: np.ndarray, weights: np.ndarray, shrinkages: np.ndarray
+        self, target: np.ndarray, weights: np.ndarray, penalties: np.ndarray, shrinkages: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """What the numbers add to each sale, and what each factor adds, one row a factor."""
+        """The numbers' slopes, and what each factor adds to each sale, one row a factor."""
         matrix, members, numbers = self._matrix, self._members, self._matrix.shape[1]
         across = members.T
-        penalties = np.r_[0, np.full(numbers - 1, PENALTY), np.repeat(shrinkages, self._sizes)]
+        penalties = np.r_[penalties, np.repeat(shrinkages, self._sizes)]
         inverse = np.linalg.inv(matrix.T * weights @ matrix + np.diag(penalties[:numbers]))
         totals = across @ weights + penalties[numbers:]
 
@@ -48,4 +47,4 @@ class Additive:
         self._solution = cg(
             system, moments(target), self._solution, rtol=1e-7, maxiter=STEPS, M=guess
         )[0]
-        return matrix @ self._solution[:numbers], self._solution[numbers:][self._cells]
+        return self._solution[:numbers], self._solution[numbers:][self._cells]

@@ -1,5 +1,6 @@
 """The members of the blend: a ridge, a Gaussian process, LightGBM and XGBoost."""
 
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -24,13 +25,15 @@ class Blend(BaseEstimator):
         self.plan = plan
 
     def fit(self, scores: Scores, y: object = None) -> Self:
-        matrix, target, weights, plan = scores.matrix, scores.target, scores.weights, self.plan
+        matrix, target, plan = scores.matrix, scores.target, self.plan
+        self.lowest_, self.highest_ = matrix.min(axis=0), matrix.max(axis=0)
+        self.middle_ = target.mean()
+        self.slopes_, self.level_ = signed_ridge(matrix, target, scores.weights, scores.directions)
+        inputs = self._inputs(matrix)[0]
+        self.hardness_ = Hardness(inputs, target - inputs[:, -1])
+        weights = self.hardness_.weights(inputs, target - inputs[:, -1])
+        scores = replace(scores, weights=weights)
         self.slopes_, self.level_ = signed_ridge(matrix, target, weights, scores.directions)
-        self.lowest_, self.highest_, self.middle_ = (
-            matrix.min(axis=0),
-            matrix.max(axis=0),
-            target.mean(),
-        )
         inputs, start = self._inputs(matrix)
         left, directions = target - start, np.r_[scores.directions, 1]
         self.smooth_ = Smooth(scores, self.slopes_, left, plan.landmarks)
@@ -38,7 +41,6 @@ class Blend(BaseEstimator):
             train_lightgbm(inputs, left, weights, directions, plan.lightgbm_rounds, plan.lightgbm),
             train_xgboost(inputs, left, weights, directions, plan.xgboost_rounds, plan.xgboost),
         )
-        self.hardness_ = Hardness(inputs, target - inputs[:, -1])
         return self
 
     def _inputs(self, matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

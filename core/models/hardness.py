@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from .hedonic import huber
 from .ridge import signed_ridge
 
+NOISE_POWER = 1.0
 _MOST_SALES = 20_000
 
 
@@ -21,8 +23,20 @@ class Hardness:
         scaled = np.clip((inputs - self._means) / self._spreads, -4, 4) / 4
         return np.column_stack([scaled, np.abs(scaled)])
 
+    def expected(self, inputs: np.ndarray) -> np.ndarray:
+        """The log of the miss to expect, give or take a constant."""
+        return self._shapes(inputs) @ self._slopes + self._level
+
+    def weights(self, inputs: np.ndarray, misses: np.ndarray) -> np.ndarray:
+        """For training: less for kinds of home whose prices are noisy, and for wild misses."""
+        scales = np.exp(NOISE_POWER * self.expected(inputs))
+        scales /= np.median(scales)
+        weights = huber(misses / scales)[1] / scales**2
+        return weights / weights.mean()
+
     def signs(self, inputs: np.ndarray, members: np.ndarray) -> np.ndarray:
         """The miss expected, the members' disagreement, the price tier and its distance from the middle."""
-        expected = self._shapes(inputs) @ self._slopes + self._level
         tier = np.clip((inputs[:, -1] - self._means[-1]) / self._spreads[-1], -3, 3)
-        return np.column_stack([expected, np.log(members.std(axis=1) + 0.01), tier, np.abs(tier)])
+        return np.column_stack(
+            [self.expected(inputs), np.log(members.std(axis=1) + 0.01), tier, np.abs(tier)]
+        )

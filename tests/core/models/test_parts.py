@@ -31,10 +31,10 @@ def test_the_additive_model_is_a_ridge_on_one_hot_levels(random):
     numbers, levels = random.normal(size=(300, 2)), random.integers(0, 12, 300)
     target, weights = numbers[:, 0] + levels / 6 + random.normal(size=300), random.random(300)
     model = additive.Additive(np.column_stack([np.ones(300), numbers]), [levels])
-    explained, effects = model.fit(target, weights, np.array([additive.PENALTY]))
+    slopes, effects = model.fit(target, weights, np.array([0, 5, 5]), np.array([5]))
     matrix = np.column_stack([numbers, np.eye(12)[levels]])
-    expected = Ridge(additive.PENALTY).fit(matrix, target, weights).predict(matrix)
-    assert explained + effects[0] == pytest.approx(expected, abs=1e-4)
+    expected = Ridge(5).fit(matrix, target, weights).predict(matrix)
+    assert slopes[0] + numbers @ slopes[1:] + effects[0] == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_slope_keeps_its_direction(random):

@@ -8,6 +8,7 @@ import pytest
 from sklearn.model_selection import KFold
 
 from core import InputError, fit, read_sales
+from core.models import training
 from core.models.calibration import unseen_masks
 from core.models.effort import plan_for
 from core.models.index import market_index
@@ -71,11 +72,16 @@ def test_one_price_with_an_extra_zero_barely_moves_other_estimates():
     assert np.median(np.abs(after / before - 1)) < 0.01
 
 
-def test_a_sales_own_price_does_not_reach_its_unseen_estimate(simulated, simulated_valuer):
-    changed = fit(repriced(simulated, simulated.prices * np.where(np.arange(400) == 7, 1.5, 1)))
-    before, after = (v.out_of_fold["estimate"].iloc[7] for v in (simulated_valuer, changed))
-    # All that is left is the blend's weights, learned from other sales' errors.
-    assert after == pytest.approx(before, rel=0.002)
+def test_a_sales_own_price_does_not_reach_the_opinions_that_calibrate_it(simulated, monkeypatch):
+    trials = []
+    monkeypatch.setattr(training, "Ranges", lambda full, *rest: trials.append(full))
+    for slip in (1, 1.5):
+        market = repriced(simulated, simulated.prices * np.where(np.arange(400) == 7, slip, 1))
+        training.train(market, "quick", lambda *progress: None)
+    own = trials[0].rows == 7
+    before, after = (trial.opinions.members for trial in trials)
+    assert np.array_equal(before[own], after[own])
+    assert not np.array_equal(before[~own], after[~own])
 
 
 def test_prices_that_are_pure_noise_cannot_be_learned_from_a_sales_own_scores():
