@@ -34,13 +34,14 @@ STOPWATCH = """() => { window.timed = new Promise(done => {
   const atRest = () => document.querySelector('[data-test-script-state="notRunning"]');
   const before = price();
   let start, shown;
-  document.addEventListener("keydown", () => start = performance.now(), {once: true, capture: true});
+  addEventListener("keydown", () => start = performance.now(), {once: true, capture: true});
   const watcher = new MutationObserver(() => {
     if (price() === before) return;
     shown ??= performance.now() - start;
     if (atRest()) { watcher.disconnect(); done([shown, performance.now() - start]); }
   });
-  watcher.observe(document.body, {subtree: true, childList: true, characterData: true, attributes: true});
+  const everything = {subtree: true, childList: true, characterData: true, attributes: true};
+  watcher.observe(document.body, everything);
   setTimeout(() => done([NaN, NaN]), 5000);
 }); }"""
 

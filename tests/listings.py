@@ -1,4 +1,4 @@
-"""A simulated listing export: sales that closed at 98% of asking after 21 days, and unsold homes."""
+"""A listing export: sales that closed at 98% of asking after 21 days, and unsold homes."""
 
 from functools import cache
 

@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 _NAMED_REASONS = 3
 
 
+def as_shown(price: float) -> float:
+    """The price to the four figures that `money` shows."""
+    return float(f"{price:.4g}")
+
+
 def range_text(estimate: "Estimate", currency: str) -> str:
     return f"{money(estimate.low, currency)} to {money(estimate.high, currency)}"
 

@@ -15,7 +15,6 @@ from ..formats import UNKNOWN, number
 from .form_links import Links, find_links
 from .form_typical import Typical, typical_homes
 
-MAIN_FACTS = 9
 LOCATION_ROLES = PLACE_ROLES | COORDINATE_ROLES
 _ORDER = (
     Role.NEIGHBOURHOOD,
@@ -55,11 +54,11 @@ class Field:
     step: float = 1.0
 
     @property
-    def title(self) -> str:
+    def hint(self) -> str | None:
         """A grade in numbers means nothing without its scale."""
         if self.column.role is Role.GRADE and not self.options:
-            return f"{self.column.label} ({self.low:g} to {self.high:g})"
-        return self.column.title
+            return f"The sales run from {self.low:g} to {self.high:g}."
+        return None
 
     def takes(self, value: Any) -> bool:
         return value is None or isinstance(value, str) == self.column.is_categorical
@@ -116,7 +115,7 @@ def form_for(market: Market) -> Form:
         for column in market.features
         if column.role is not Role.SALE_TERMS and market.sales[column.name].notna().any()
     }
-    asked = main_facts(market, MAIN_FACTS)
+    asked = main_facts(market)
     more_places = [column for column in asked if column.role in PLACE_ROLES][1:]
     chosen = [field for field in fields.values() if field.column in {*asked} - {*more_places}]
     main = tuple(sorted(chosen, key=_position))
@@ -167,7 +166,7 @@ def _field(column: Column, values: pd.Series) -> Field:
     if column.role in YEAR_ROLES:
         low, high = low - _YEARS_BEYOND[0], high + _YEARS_BEYOND[1]
     elif column.role is not Role.GRADE:
-        reach = _BEYOND_THE_LARGEST * (max(-low, high) or 1)
+        reach = _BEYOND_THE_LARGEST * (max(-low, high) or 1.0)
         low, high = -reach if low < 0 else 0.0, reach
     return Field(column, low=low, high=high, step=_step(column, values.to_numpy(float)))
 

@@ -19,6 +19,7 @@ _MOST_SALES = 20_000
 # A place with this many sales gets half of its own character, and half of the market's.
 _PLACE_SHRINKAGE = 5
 _RIDGE = 0.1
+_SLIGHT_EFFECT = 0.003
 # A rarer category is never assumed.
 _COMMON_SHARE = 0.1
 
@@ -50,6 +51,8 @@ class Typical:
     # The mean scores in each place, and how scores vary together within a place.
     centres: dict[str | None, np.ndarray]
     covariance: np.ndarray
+    # For each fact, the others that may follow it.
+    followers: np.ndarray
 
     def assume(self, known: Facts) -> dict[str, Any]:
         """A value for each fact that is not known, from the place and the known facts before it.
@@ -65,7 +68,8 @@ class Typical:
                 assumed[name] = scale.value(expected[row])
                 continue
             gain = covariance[row] / (covariance[row, row] + _RIDGE)
-            expected = expected + gain * (scale.score(known[name]) - expected[row])
+            surprise = scale.score(known[name]) - expected[row]
+            expected = expected + gain * surprise * self.followers[row]
             covariance = covariance - np.outer(gain, covariance[row])
         return {name: value for name, value in assumed.items() if name not in known}
 
@@ -88,13 +92,27 @@ def typical_homes(market: Market, columns: Sequence[Column]) -> Typical:
     np.add.at(centres, codes[codes >= 0], scores[codes >= 0])
     centres[:-1] /= counts[:, None] + _PLACE_SHRINKAGE
     within = scores - centres[codes]
+    covariance = within.T @ within / len(sales)
     return Typical(
         scales=scales,
         place=place,
         usual_place=_usual_place(places, prices),
         centres=dict(zip([*levels, None], centres, strict=True)),
-        covariance=within.T @ within / len(sales),
+        covariance=covariance,
+        followers=_followers(
+            covariance, within.T @ np.log(prices / np.median(prices)) / len(sales)
+        ),
     )
+
+
+def _followers(covariance: np.ndarray, with_price: np.ndarray) -> np.ndarray:
+    """An assumption must not pull the price against the fact that was entered.
+
+    Where more bedrooms in the same space sell for less, a larger home is not given more of them:
+    its price would dip at each one.
+    """
+    effects = np.linalg.solve(covariance + _RIDGE * np.eye(len(covariance)), with_price)
+    return np.sign(covariance * with_price[:, None]) * effects > -_SLIGHT_EFFECT
 
 
 def _usual_place(places: pd.Series, prices: np.ndarray) -> str | None:

@@ -14,6 +14,7 @@ from ..data.recognition import same_home
 from ..data.vocabulary import roles_named
 from ..formats import counted, listed, money
 from .comparables import NONE, find_comparables
+from .estimate_words import as_shown
 
 if TYPE_CHECKING:
     from ..models.valuer import Progress, Valuer
@@ -44,7 +45,7 @@ def price_list(
     homes: Homes,
     level: float,
     as_of: pd.Timestamp | None,
-    progress: "Progress | None" = None,
+    progress: "Progress" = lambda share, step: None,
 ) -> PricedList:
     market = valuer.market
     valued = valuer.value(homes, level, as_of, progress).reset_index(drop=True)
@@ -67,8 +68,7 @@ def for_screen(rows: pd.DataFrame, most: int) -> pd.DataFrame:
     if len(rows) > most:
         rows = pd.concat([rows.head(most // 2), rows.tail(most // 2)])
     rounded = {
-        name: [float(f"{price:.4g}") for price in rows[name]]
-        for name in ("estimate", "low", "high")
+        name: [as_shown(price) for price in rows[name]] for name in ("estimate", "low", "high")
     }
     rows = rows.assign(**rounded, **({GAP: 100 * rows[GAP]} if GAP in rows else {}))
     return rows if rows["flags"].any() else rows.drop(columns="flags")
@@ -118,9 +118,8 @@ def _summary(ranking: pd.DataFrame, currency: str) -> str:
     prices = ranking["estimate"].dropna()
     if prices.empty:
         return "No row could be priced. Each has its reason under Flags."
-    sentences = [
-        f"{counted(len(prices), 'home')} priced, at a median of {money(prices.median(), currency)}."
-    ]
+    at = "at" if len(prices) == 1 else "at a median of"
+    sentences = [f"{counted(len(prices), 'home')} priced, {at} {money(prices.median(), currency)}."]
     if VERDICT in ranking:
         above, below = ((ranking[VERDICT] == verdict).sum() for verdict in (ABOVE, BELOW))
         sentences.append(f"Asking prices: {above:,} above the range and {below:,} below it.")

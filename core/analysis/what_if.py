@@ -10,7 +10,8 @@ import pandas as pd
 from ..data.columns import ABSENT, NO, YES, Column, Role
 from ..data.market import Facts
 from ..formats import listed, money, percent
-from .form import Field, Form, fact_text
+from .estimate_words import as_shown
+from .form import LOCATION_ROLES, Field, Form, fact_text
 from .form_changes import altered
 
 if TYPE_CHECKING:
@@ -35,15 +36,15 @@ class Outcome:
 
     @property
     def gain(self) -> float:
-        return self.after - self.before
+        return as_shown(self.after) - as_shown(self.before)
 
     def sentence(self, currency: str) -> str:
         gain = self.gain
-        if money(self.after, currency) == money(self.before, currency):
+        if not gain:
             return f"The estimate would stay at {money(self.before, currency)}."
         return (
             f"The estimate would {'rise' if gain > 0 else 'fall'} by "
-            f"{money(abs(gain), currency, digits=3)} ({percent(abs(gain) / self.before, 1)}), "
+            f"{money(abs(gain), currency, digits=None)} ({percent(abs(gain) / self.before, 1)}), "
             f"from {money(self.before, currency)} to {money(self.after, currency)}."
         )
 
@@ -92,7 +93,7 @@ class WhatIf:
     def ideas(self) -> list[Outcome]:
         """The single steps up that go with the largest gains, largest first."""
         outcomes = self.outcomes(list(self._steps_up()))
-        gains = [outcome for outcome in outcomes if outcome.after > outcome.before * 1.001]
+        gains = [outcome for outcome in outcomes if outcome.gain > 0]
         return sorted(gains, key=lambda outcome: -outcome.after)[:_MOST_IDEAS]
 
     def curve(self, name: str) -> Curve:
@@ -127,8 +128,14 @@ class WhatIf:
 
 
 def what_if(valuer: "Valuer", form: Form, home: Facts, estimate: "Estimate") -> WhatIf:
-    filled = filled_in(valuer, home)
-    return WhatIf(valuer, form, {n: v for n, v in filled.items() if n in form.fields}, estimate)
+    """An unknown location stays unknown, so that every place is priced on the same footing."""
+    facts = {
+        name: value
+        for name, value in filled_in(valuer, home).items()
+        if name in form.fields
+        and (name in home or form.fields[name].column.role not in LOCATION_ROLES)
+    }
+    return WhatIf(valuer, form, facts, estimate)
 
 
 def filled_in(valuer: "Valuer", home: Facts) -> dict[str, Any]:

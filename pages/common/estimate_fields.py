@@ -32,8 +32,9 @@ def fact_input(
     key = widget_key(f"{scope}.{column.name}")
     st.session_state[key] = value if value is None or field.options else float(value)
     common: dict[str, Any] = {
-        "label": literal(field.title) + (" :gray[*assumed*]" if assumed else ""),
+        "label": literal(column.title) + (" :gray[*assumed*]" if assumed else ""),
         "key": key,
+        "help": field.hint,
         "placeholder": blank,
         "on_change": lambda: on_set(column.name, st.session_state[key]),
     }

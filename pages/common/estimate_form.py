@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -58,7 +58,7 @@ def _further_facts(form: Form, home: Facts, valuer: "Valuer | None") -> None:
                 _details(form, home, valuer)
 
 
-def _section(title: str, icon: str) -> DeltaGenerator:
+def _section(title: str, icon: str) -> Any:
     return st.expander(title, icon=f":material/{icon}:", key=widget_key(title), on_change="rerun")
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _STYLE = """<style>
 .st-key-price [data-testid="stMetricValue"] { font-size: clamp(1.8rem, 3.2vw, 2.8rem); }
 .st-key-price [data-testid="stMetricValue"] * { font-weight: 700; white-space: normal; }
-.st-key-price [data-testid="stCaptionContainer"] p { margin-bottom: 0.4rem; line-height: 1.35; }
+.st-key-price [data-testid="stCaptionContainer"] p { line-height: 1.35; }
 div:has(> .st-key-price) { position: sticky; top: 4.5rem; }
 div:has(> .price-bar), div:has(> div > .price-bar) { display: contents; }
 .price-bar { display: none; }

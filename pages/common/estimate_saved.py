@@ -71,9 +71,7 @@ def _card(form: Form, key: str, valuation: Valuation, today: float) -> None:
             f"{change:+.1%}" if change else None,
             help="The same facts, priced on the market's present sales at the latest date.",
         )
-        figures.metric(
-            "Saved value by comparables", literal(money(valuation.grid["value"], currency))
-        )
+        figures.metric("By comparables", literal(money(valuation.grid["value"], currency)))
         note(valuation.sentence(currency))
         _actions(form, key, valuation)
 
@@ -91,5 +89,10 @@ def _actions(form: Form, key: str, valuation: Valuation) -> None:
             st.button(
                 "Delete for good",
                 key=widget_key(f"delete.{key}"),
-                on_click=lambda: workspace().valuations.pop(key, None),
+                on_click=_delete,
+                args=[key],
             )
+
+
+def _delete(key: str) -> None:
+    workspace().valuations.pop(key, None)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _LEVEL, _DATE = "estimate.level", "estimate.date"
 _USUAL_LEVEL = 90
+_DATE_LIMITS = (date(1900, 1, 1), date(2100, 1, 1))
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def _date(valuer: "Valuer") -> None:
         chosen = st.session_state[key]
         settings[_DATE] = chosen.isoformat() if chosen else None
 
-    limits = {"min_value": date(1900, 1, 1), "max_value": date(2100, 1, 1)}
-    st.date_input("Valuation date", None, key=key, on_change=store, format="YYYY-MM-DD", **limits)
+    st.date_input(
+        "Valuation date", None, *_DATE_LIMITS, key=key, on_change=store, format="YYYY-MM-DD"
+    )
     note("Leave it blank for today, or for the last sale's date if that is over a year ago.")

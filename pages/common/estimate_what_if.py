@@ -84,7 +84,7 @@ def _ideas(study: WhatIf, inputs: tuple[Any, ...]) -> None:
     lead("These single steps go with the largest gains.")
     table = {
         "Change": [literal(idea.changes[0]) for idea in ideas],
-        "Gain": [literal(money(idea.gain, currency, digits=3, signed=True)) for idea in ideas],
+        "Gain": [literal(money(idea.gain, currency, digits=None, signed=True)) for idea in ideas],
     }
     st.table(pd.DataFrame(table), border="horizontal", hide_index=True)
 

@@ -1,6 +1,6 @@
 """The priced list: its summary, its rows and its downloads."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
@@ -60,7 +60,7 @@ def _downloads(priced: pricing.PricedList) -> None:
     }
     for kind, (content, suffix, mime) in files.items():
         st.download_button(
-            f"Download as {kind}",
+            f"Download {kind}",
             content,
             f"priced-homes.{suffix}",
             mime,
@@ -73,7 +73,7 @@ def _downloads(priced: pricing.PricedList) -> None:
 def _table(rows: pd.DataFrame, currency: str, level: float) -> None:
     shown = pricing.for_screen(rows, _ROWS_SHOWN)
     config = st.column_config
-    money = {
+    money: dict[str, Any] = {
         "format": "localized",
         "step": 1 if rows["estimate"].median() > 1000 else 0.01,
     }

@@ -61,7 +61,7 @@ def test_ames_opens_with_a_price_that_rises_with_the_living_area(open_page):
     assert "90% of homes like this sell for" in text(app)
     assert "2010, the date of the last sale" in text(app)
     assert "assumed" in labelled(app.number_input, "Living area").label
-    assert len(app.main.number_input) + len(app.main.selectbox) == 9
+    assert len(app.main.number_input) + len(app.main.selectbox) == 10
 
     enter(app, "Living area", 3500.0)
     assert amount(app) > 1.6 * typical
@@ -145,7 +145,7 @@ def test_a_valuation_is_saved_reopened_and_deleted(app):
     space(app).settings["grid.weights"] = {"1": 2.0}
     press(app, "Save this valuation")
     assert amount(app, "Saved estimate") == amount(app, "Estimate today") == price
-    assert amount(app, "Saved value by comparables") == pytest.approx(price, rel=0.2)
+    assert amount(app, "By comparables") == pytest.approx(price, rel=0.2)
 
     assert amount(press(app, "New home")) != price
     assert "grid.weights" not in space(app).settings

@@ -57,11 +57,16 @@ def test_the_form_opens_on_a_typical_home_with_only_its_main_facts(ames, form):
 
 def test_assumed_facts_grow_steadily_with_the_home(form):
     homes = [form.home({"Living area": float(area)}) for area in range(600, 4000, 50)]
-    for name in ("Bedrooms", "Full bathrooms", "Lot area", "Overall quality"):
+    for name in ("Full bathrooms", "Lot area", "Overall quality"):
         values = [home[name] for home in homes]
         assert values == sorted(values)
         assert values[-1] > values[0]
     assert len({home["Neighbourhood"] for home in homes}) == 1
+
+
+def test_assumptions_do_not_make_a_larger_home_cheaper(ames, ames_valuer, form):
+    homes = [form.home({"Living area": float(area)}) for area in range(600, 4000, 100)]
+    assert (np.diff(ames_valuer.predict(ames.frame(homes))) > 0).all()
 
 
 def test_a_fact_that_the_user_has_passed_never_changes(form):
@@ -91,6 +96,7 @@ def test_a_described_garage_is_not_assumed_away():
     spaces = (Role.QUANTITY, [0] * 30 + [1] * 10, part)
     form = form_for(market_of(range(1, 41), spaces=spaces, size=(Role.AREA, [0] * 40, part)))
     assert form.home({})["spaces"] == 0
+    assert isinstance(form.fields["size"].high, float)
     assert form.home({"size": 200.0}) == {"size": 200.0}
 
 

@@ -38,10 +38,13 @@ def test_the_curve_passes_through_the_estimate_at_the_true_slope(study):
     assert slope == pytest.approx(0.6, abs=0.1)
 
 
-def test_another_neighbourhood_is_not_priced_at_the_old_coordinates(study):
-    curve = study.curve("Neighbourhood")
+def test_another_neighbourhood_is_not_priced_at_the_old_coordinates(study, simulated_valuer):
+    home = study.facts | {"Neighbourhood": "Alder Park", "Latitude": 42.11, "Longitude": -72.64}
+    located = what_if(simulated_valuer, study.form, home, simulated_valuer.estimate_one(home))
+    curve = located.curve("Neighbourhood")
+    moved = simulated_valuer.estimate_one(study.facts | {"Neighbourhood": "Fir Ridge"})
     assert list(curve.prices) == sorted(curve.prices)
-    assert curve.prices[-1] / curve.prices[0] > 1.08
+    assert curve.prices[curve.values.index("Fir Ridge")] == pytest.approx(moved.price)
 
 
 @pytest.mark.parametrize("seed", range(20))
