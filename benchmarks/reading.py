@@ -2,7 +2,7 @@
 
     python -m benchmarks.reading [FILE ...] [--rows 200000]
 
-With no file, two exports are invented: one of plain numbers, and one as an MLS writes it.
+An MLS export is invented, and any CSV files that are named are timed too.
 """
 
 import argparse
@@ -16,28 +16,39 @@ import numpy as np
 import pandas as pd
 
 from core.data.reading import read_sales
-from tests.simulate import simulated_sales
 
 TARGET = 5
 RUNS = 5
 
 
-def as_mls_export(sales: pd.DataFrame) -> pd.DataFrame:
+def mls_export(count: int) -> pd.DataFrame:
     """With ids, unsold listings, asking prices, formatted numbers and cells that list values."""
-    random, count = np.random.default_rng(0), len(sales)
+    random = np.random.default_rng(0)
+    areas = pd.Series(random.lognormal(7.5, 0.3, count).round(-1))
+    prices = (areas**0.7 * random.lognormal(7.8, 0.15, count)).round(-2)
+    dates = pd.Timestamp("2024-01-01") + pd.to_timedelta(random.integers(0, 900, count), unit="D")
     closed = random.random(count) < 0.9
-    asking = (sales["Sale price"] * random.normal(1.01, 0.03, count)).round(-3)
-    return sales.assign(
-        **{
-            "MLS #": [f"A{700_000 + row}" for row in range(count)],
-            "Status": np.where(closed, "Closed", "Active"),
-            "List price": asking.map("${:,.0f}".format),
-            "Sale price": sales["Sale price"].map("${:,.0f}".format).where(closed),
-            "Sale date": sales["Sale date"].dt.strftime("%m/%d/%Y").where(closed),
-            "Living area": sales["Living area"].map("{:,.0f}".format),
-            "Zip": [f"{code:05}" for code in random.integers(1_001, 1_060, count)],
+    dollars = "${:,.0f}".format
+    return pd.DataFrame(
+        {
+            "ListingId": [f"A{700_000 + row}" for row in range(count)],
+            "StandardStatus": np.where(closed, "Closed", "Active"),
+            "UnparsedAddress": [f"{row + 1} Sample Way" for row in range(count)],
+            "SubdivisionName": random.choice([f"Estate {n}" for n in range(200)], count),
+            "PostalCode": [f"{code:05}" for code in random.integers(1_001, 1_060, count)],
+            "ListPrice": (prices * random.normal(1.01, 0.03, count)).round(-3).map(dollars),
+            "ClosePrice": prices.map(dollars).where(closed),
+            "CloseDate": dates.strftime("%m/%d/%Y").where(closed),
+            "LivingArea": areas.map("{:,.0f}".format),
+            "BedroomsTotal": random.integers(1, 6, count),
+            "BathroomsFull": random.integers(1, 4, count),
+            "LotSizeSquareFeet": random.integers(200, 2_000, count) * 10,
+            "YearBuilt": random.integers(1950, 2023, count),
+            "PoolPrivateYN": random.random(count) < 0.2,
             "Exterior": random.choice(["Brick", "Frame", "Brick, Frame", "Stone, Frame"], count),
             "Condition": random.choice(["Fair", "Average", "Good", "Excellent"], count),
+            "Latitude": random.uniform(42.1, 42.2, count).round(6),
+            "Longitude": random.uniform(-72.7, -72.6, count).round(6),
         }
     )
 
@@ -65,12 +76,9 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=200_000)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        if not args.files:
-            sales = simulated_sales(args.rows)
-            for name, table in {"plain.csv": sales, "mls.csv": as_mls_export(sales)}.items():
-                args.files.append(Path(folder, name))
-                table.to_csv(args.files[-1], index=False)
-        for path in args.files:
+        export = Path(folder, "mls.csv")
+        mls_export(args.rows).to_csv(export, index=False)
+        for path in (export, *args.files):
             report(path)
 
 

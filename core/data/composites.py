@@ -10,11 +10,10 @@ from .cells import joined
 from .columns import Column, Origin, Role
 from .dates import parse_dates
 from .levels import members_of
-from .profiles import MOSTLY, Profile
+from .profiles import MOSTLY, Profile, Profiles
 from .values import POINT
 from .vocabulary import is_named, kind_named
 
-Profiles = Mapping[str, Profile]
 _AREA_UNIT = r"(?i)^(sq|square|acre|hectare|ha$|m2|m²|ft2)"
 
 
@@ -139,14 +138,14 @@ def _areas_with_units(columns: Mapping[str, Column], profiles: Profiles) -> Iter
             yield _piece(columns[name], "an area")
 
 
-def one_fact_each(column: Column, profile: Profile, taken: Mapping[str, object]) -> list[Column]:
+def one_fact_each(column: Column, profiles: Profiles) -> list[Column]:
     """For cells like `Brick, Frame`: the column as text, then a yes or no for each value."""
     facts = [
         Column(
             name, Role.CATEGORY, f"{column.label}: {member}", origin=Origin(column.headers, member)
         )
-        for member in members_of(profile.cells)
-        if (name := f"{column.name}: {member}") not in taken
+        for member in members_of(profiles[column.name].cells)
+        if (name := f"{column.name}: {member}") not in profiles
     ]
     if len(facts) < 2:
         return [column]

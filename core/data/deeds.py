@@ -37,7 +37,7 @@ def find_deeds(rows: Rows, homes: np.ndarray) -> Deeds:
         is_package = np.bincount(numbers[firsts])[numbers[on_deed]] > 1
         packages[on_deed] = is_package
         further[np.setdiff1d(on_deed[~is_package], firsts)] = True
-    if _has_days(rows):
+    if rows.has_days:
         packages[_unstated_packages(rows, deal, homes & (numbers < 0))] = True
     return Deeds(numbers, further, packages)
 
@@ -60,18 +60,11 @@ def _shared(groups: np.ndarray, among: np.ndarray) -> np.ndarray:
     return rows[np.bincount(groups[rows])[groups[rows]] > 1]
 
 
-def _has_days(rows: Rows) -> bool:
-    """Whether dates are exact. Within a month, many homes sell at one price by chance."""
-    dates = rows.dates[~np.isnat(rows.dates)]
-    dates = dates[:: max(1, len(dates) // 1_000)]
-    return bool((dates != dates.astype("M8[M]")).any())
-
-
 def _stated_deeds(rows: Rows, deal: np.ndarray) -> np.ndarray:
     stated = [rows.codes(column) for column in rows.identifiers(DEED)]
     if stated:
         return np.where(stated[0] < 0, -1, combine_codes([stated[0], deal]))
-    if not _has_days(rows):
+    if not rows.has_days:
         return np.full(len(deal), -1)
     # Some registries give each parcel of a deed its own row, one after the other.
     follows = (deal[1:] == deal[:-1]) & (rows.prices[1:] > 0)

@@ -32,7 +32,10 @@ def answer(text: str) -> str | None:
 
 
 def is_yes_no(cells: Cells) -> bool:
-    return len(cells.texts) <= 20 and all(map(answer, cells.texts.to_pylist()))
+    texts = cells.texts[:21].to_pylist()
+    # Alone, F may be freehold and 1 a count.
+    is_code = len(texts) == 1 and texts[0].lower() in ("0", "1", "f", "t")
+    return len(texts) <= 20 and not is_code and all(map(answer, texts))
 
 
 def says_none(text: str, thing: str | None) -> bool:

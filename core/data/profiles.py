@@ -1,5 +1,6 @@
 """What a sample of a column's cells shows about its kind."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,3 +84,6 @@ class Profile:
         return bool(
             (np.diff(values) > 0).all() and values[0] < 5 and values[-1] < 5 * self.cells.filled
         )
+
+
+Profiles = Mapping[str, Profile]

@@ -12,7 +12,7 @@ from .headers import read_header
 from .kinds import ANY_STATUS, HOME_TYPES, PLAIN_STATUS
 from .levels import is_yes_no
 from .options import Question, ReadOptions
-from .profiles import MOSTLY, Profile
+from .profiles import MOSTLY, Profile, Profiles
 from .units import SQUARE_METRES, is_area
 from .values import AREA_ROLES, MONEY_ROLES, ROOM_ROLES
 from .vocabulary import is_named, kind_named, roles_named
@@ -48,7 +48,7 @@ def find_header(wanted: str, headers: list[str]) -> str | None:
     return next((h for h in headers if read_header(h).key == read_header(wanted).key), None)
 
 
-def choose_price(profiles: Mapping[str, Profile], options: ReadOptions) -> str:
+def choose_price(profiles: Profiles, options: ReadOptions) -> str:
     chosen = options.price or next((n for n, r in options.roles.items() if r is Role.PRICE), None)
     if chosen:
         found = find_header(chosen, list(profiles))
@@ -75,7 +75,7 @@ def _price_rank(profile: Profile) -> int:
     return _UNLIKELY if header.has(names.VALUE_WORDS) else _UNLIKELY + 1
 
 
-def _price_question(problem: str, profiles: Mapping[str, Profile]) -> InputError:
+def _price_question(problem: str, profiles: Profiles) -> InputError:
     priced = sorted(filter(_could_be_price, profiles.values()), key=_price_rank)
     if not priced:
         return InputError("No column holds prices. Export the sales with their sale prices.")
@@ -87,7 +87,7 @@ def _could_be_price(profile: Profile) -> bool:
     return profile.number_share(Role.PRICE) >= 0.2 and profile.typical(Role.PRICE) > 0
 
 
-def assign_roles(profiles: Mapping[str, Profile], fixed: Mapping[str, Role]) -> dict[str, Role]:
+def assign_roles(profiles: Profiles, fixed: Mapping[str, Role]) -> dict[str, Role]:
     """A role for each column. Those in `fixed` keep theirs."""
     roles = dict(fixed)
     if any(is_named(name, "(tax )?block") for name in profiles):
@@ -152,7 +152,7 @@ def _fits(profile: Profile, role: Role) -> bool:
 
 
 def _tell_lot_from_floor(
-    profiles: Mapping[str, Profile], roles: dict[str, Role], fixed: Mapping[str, Role]
+    profiles: Profiles, roles: dict[str, Role], fixed: Mapping[str, Role]
 ) -> None:
     """A bare "area" that is far too large for its bedrooms is the lot."""
     holders = {role: profiles[name] for name, role in roles.items() if name in profiles}

@@ -68,5 +68,12 @@ class Rows:
         return self.table[column.name].to_numpy()
 
     @cached_property
+    def has_days(self) -> bool:
+        """Whether dates are exact. Within a month, many homes sell at one price by chance."""
+        dates = self.dates[~np.isnat(self.dates)]
+        dates = dates[:: max(1, len(dates) // 1_000)]
+        return bool((dates != dates.astype("M8[M]")).any())
+
+    @cached_property
     def place(self) -> np.ndarray:
         return self.codes(self.find(Role.POSTCODE) or self.find(Role.NEIGHBOURHOOD))

@@ -3,18 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from . import kinds
-from .cells import combine_codes, first_rows, mix
 from .columns import NO, YES, Column, Role
 from .deeds import find_deeds
 from .headers import read_header
-from .identity import is_counter, key_codes
 from .kinds import levels_with
 from .options import Question, ReadOptions, Rule
+from .repeats import find_repeats
 from .rows import Rows
-from .vocabulary import LISTING, MODIFIED, PARCEL, PLAIN_ID, is_named, roles_named
+from .vocabulary import is_named, roles_named
 
 _DEAL_KIND = r"(transaction|listing|offer|deal|sale) type|purpose|operation|operacion|sale or rent"
 _SEVERAL_PARCELS = r"(is )?(multi|multiple) ?(parcels?|sale|property)( \w+)*|(package|bulk) sale"
@@ -44,23 +42,23 @@ def screen(
         if not found.any():
             return
         is_all = found.sum() == left.sum()
-        if is_all and rule in (Rule.UNSOLD, Rule.LEASE) and not options.price:
-            _refuse_without_sales(rows, rule, options)
+        is_chosen = options.price or rule in options.rules_off
+        if is_all and rule in (Rule.UNSOLD, Rule.LEASE) and not is_chosen:
+            raise _no_sales_question(rows, rule)
         # A file of nothing but land is a market in land.
         on = not rule.can_be_off or not (rule in options.rules_off or is_all)
         caught[rule] = on, found
         left[found] = not on
 
     unsold, lease, not_a_home = _unsold(rows), _leases(rows), _not_homes(rows)
-    repeated = _repeated(rows, files)
-    superseded, id_rows = _superseded(rows, files, unsold, ~repeated & ~misaligned)
+    repeats = find_repeats(rows, files, unsold, ~misaligned)
     apply(Rule.MISALIGNED, misaligned)
-    apply(Rule.SUPERSEDED, superseded)
-    listings = left & unsold & ~(lease | not_a_home | repeated)
+    apply(Rule.SUPERSEDED, repeats.superseded)
+    listings = left & unsold & ~(lease | not_a_home | repeats.copies)
     apply(Rule.UNSOLD, unsold)
     apply(Rule.LEASE, lease)
     apply(Rule.NO_PRICE, ~(rows.prices > 0))
-    apply(Rule.REPEATED, repeated)
+    apply(Rule.REPEATED, repeats.copies)
     apply(Rule.NOT_A_HOME, not_a_home)
     tokens = rows.prices < _token_limit(rows.prices[left])
     deeds = find_deeds(rows, left & ~tokens)
@@ -68,19 +66,18 @@ def screen(
     apply(Rule.PACKAGE, deeds.packages | _marked(rows, _SEVERAL_PARCELS))
     apply(Rule.TOKEN_PRICE, tokens)
     apply(Rule.NOT_ARMS_LENGTH, _not_arms_length(rows))
-    return Screening(caught, left, listings & ~left, deeds.numbers, id_rows)
+    return Screening(caught, left, listings & ~left, deeds.numbers, repeats.id_rows)
 
 
-def _refuse_without_sales(rows: Rows, rule: Rule, options: ReadOptions) -> None:
+def _no_sales_question(rows: Rows, rule: Rule) -> Question:
     price = rows.of(Role.PRICE)[0].name
-    if rule not in options.rules_off:
-        what = "unsold listings" if rule is Rule.UNSOLD else "leases"
-        raise Question(
-            f"The file has only {what}, and no closed sale. Export closed sales; or, to learn "
-            f'from these figures anyway, name "{price}" as the price.',
-            "price",
-            [price],
-        )
+    what = "unsold listings" if rule is Rule.UNSOLD else "leases"
+    return Question(
+        f"The file has only {what}, and no closed sale. Export closed sales; or, to learn "
+        f'from these figures anyway, name "{price}" as the price.',
+        "price",
+        [price],
+    )
 
 
 def _in_any(rows: Rows, columns: list[Column], pattern: str) -> np.ndarray:
@@ -134,72 +131,6 @@ def _not_homes(rows: Rows) -> np.ndarray:
     return found
 
 
-def _is_repeat(columns: list[np.ndarray]) -> np.ndarray:
-    codes = combine_codes(columns)
-    return first_rows(codes)[codes] != np.arange(len(codes))
-
-
-def _repeated(rows: Rows, files: np.ndarray) -> np.ndarray:
-    plain = rows.identifiers(PLAIN_ID)
-    facts = mix([rows.keys(column) for column in rows.columns if column not in plain])
-    repeated = _is_repeat([facts, *map(rows.codes, plain)])
-    if files.any():
-        # Each export numbers its rows afresh.
-        lasting = [rows.codes(c) for c in plain if not is_counter(rows.table[c.name])]
-        same = combine_codes([facts, *lasting])
-        repeated |= files[first_rows(same)[same]] != files
-    for column in rows.identifiers(LISTING):
-        codes = rows.codes(column)
-        repeated |= _is_repeat(
-            [codes, rows.prices, rows.dates, files, rows.codes(rows.find(Role.STATUS))]
-        ) & (codes >= 0)
-    return repeated
-
-
-def _superseded(
-    rows: Rows, files: np.ndarray, unsold: np.ndarray, among: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The rows that a newer one replaces, and for each row the row whose id it takes."""
-    superseded, id_rows = np.zeros(len(files), bool), np.arange(len(files))
-    listing = _listing_codes(rows, files, unsold)
-    places = np.flatnonzero(among & (listing >= 0))
-    places = places[np.bincount(listing[places])[listing[places]] > 1]
-    if not len(places):
-        return superseded, id_rows
-    stamps = [c for c in rows.of(Role.DATE) if is_named(c.name, MODIFIED)]
-    modified = rows.table[stamps[0].name].to_numpy().view(np.int64) if stamps else files
-    age = pd.MultiIndex.from_arrays([~unsold[places], modified[places], files[places]])
-    rank = pd.Series(age.factorize(sort=True)[0], places).groupby(listing[places])
-    superseded[places] = rank.obj < rank.transform("max")
-    newest, oldest = rank.idxmax().to_numpy(), rank.head(1).index.to_numpy()
-    oldest = oldest[np.argsort(listing[oldest])]
-    id_rows[newest], id_rows[oldest] = oldest, newest
-    return superseded, id_rows
-
-
-def _listing_codes(rows: Rows, files: np.ndarray, unsold: np.ndarray) -> np.ndarray:
-    """A number for each listing: by its id, or across files by its home and date."""
-    for column in rows.identifiers(LISTING):
-        return rows.codes(column)
-    ids = [c for c in rows.identifiers(PARCEL, PLAIN_ID) if not is_counter(rows.table[c.name])]
-    keys = rows.of(Role.ADDRESS) or ids if files.any() else []
-    if not keys:
-        return np.full(len(files), -1)
-    home = key_codes(rows, keys[0])
-    homes = combine_codes([home, rows.place, rows.numbers(Role.LIVING_AREA)])
-    # An unsold row is the listing that the home's latest sale closed, if a later file has that.
-    latest = pd.DataFrame(
-        {
-            "date": np.where(unsold, np.datetime64("NaT", "us"), rows.dates),
-            "file": np.where(unsold, -1, files),
-        }
-    )
-    last = latest.groupby(homes).transform("max")
-    closes = unsold & (last["file"].to_numpy() > files)
-    dates = np.where(closes, last["date"].to_numpy(), latest["date"].to_numpy())
-    return np.where(home < 0, -1, combine_codes([homes, dates]))
-
-
 def _token_limit(prices: np.ndarray) -> float:
     """A twentieth of the usual price, or less in a market whose prices range very widely."""
     if not len(prices):
@@ -207,11 +138,7 @@ def _token_limit(prices: np.ndarray) -> float:
     # Where most transfers are for $10, the median itself is a token.
     real = prices[prices > np.quantile(prices, 0.9) / 1_000]
     middle, upper = np.quantile(real, [0.5, 0.75])
-    return (
-        float(middle * min(1 / 20, (middle / upper) ** 5))
-        if upper < 4 * middle
-        else float(middle / 1_000)
-    )
+    return float(middle * np.clip((middle / upper) ** 5, 1 / 1_000, 1 / 20))
 
 
 def _not_arms_length(rows: Rows) -> np.ndarray:

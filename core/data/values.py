@@ -107,7 +107,11 @@ def _numbers(column: Column, cells: Cells, floor: float | None) -> tuple[np.ndar
 
 def possible(column: Column, values: np.ndarray) -> np.ndarray:
     low, high = _POSSIBLE.get(column.role, (-np.inf, np.inf))
-    return (values >= low) & (values <= high) & (np.abs(values) < LARGEST)
+    within = (values >= low) & (values <= high) & (np.abs(values) < LARGEST)
+    if column.role is Role.LOT_AREA and column.unit == SQUARE_FEET:
+        # Acres typed where square feet belong.
+        within &= (values == 0) | (values >= 20)
+    return within
 
 
 def _read_dates(column: Column, cells: Cells) -> Typed:

@@ -80,3 +80,8 @@ def test_each_column_has_a_switch():
     )
     assert market.column("ListPrice").is_feature
     assert not market.column("Pool").is_feature
+
+
+def test_a_fact_is_not_blamed_for_a_ratio_that_is_already_set_aside():
+    assessed = PRICE * noise(0.15)
+    assert set_aside(AssessedValue=assessed, SalesRatio=assessed / PRICE) == {"SalesRatio"}

@@ -249,3 +249,8 @@ def test_the_summary_says_what_was_understood():
 def test_samples_are_read_whole(ames, windsor):
     assert (len(ames), len(windsor)) == (2_930, 546)
     assert ames.column("Sale condition").ordinary == "Normal"
+
+
+def test_acres_among_square_feet_are_counted_and_not_used():
+    reading = read("Price,Lot sqft\n100,7000\n110,0.25\n120,0\n")
+    assert reading.unreadable[0].examples == ("0.25",)

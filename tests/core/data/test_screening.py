@@ -148,3 +148,10 @@ def test_each_file_keeps_its_own_date_order_and_decimal_mark(tmp_path):
 def test_files_with_other_columns_do_not_combine(tmp_path):
     with pytest.raises(InputError, match="same columns"):
         read_sales(saved(tmp_path, SALES, "Price,Colour\n1,Red\n"))
+
+
+def test_the_newest_row_wins_even_if_it_goes_back_to_an_older_one(tmp_path):
+    exports = [
+        f"MLS#,Price,Beds\nA1,{price},3\nB{n},150,2\n" for n, price in enumerate([100, 110, 100])
+    ]
+    assert read_sales(saved(tmp_path, *exports)).prices.tolist() == [100, 150, 150, 150]
