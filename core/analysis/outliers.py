@@ -54,8 +54,9 @@ def by_z_score(market: Market, name: str, limit: float) -> Outliers:
     values = np.log(market.prices) if is_price else numbers(market, column)
     scores = (values - np.nanmean(values)) / (np.nanstd(values) or 1)
     oddity = "an unusual price" if is_price else f"an unusual value for {column.label}"
-    across = size_column(market) if is_price else column
-    if across and np.isnan(numbers(market, across)[np.abs(scores) > limit]).any():
+    across = size_column(market) or market.find(Role.SALE_DATE) if is_price else column
+    # A sale with nothing to draw it against could not be picked on the chart.
+    if is_price and across and np.isnan(numbers(market, across)).any():
         across = None
     return _outliers(market, across, scores, limit, pd.DataFrame(), oddity)
 
@@ -102,12 +103,10 @@ def _outliers(
     furthest = flagged[0]
     example = money(market.prices[furthest], market.currency)
     if across:
-        value = value_text(market, across, numbers(market, across)[furthest])
+        value = value_text(market, across, market.sales[across.name].iloc[furthest])
         example += f" ({across.label}: {value})"
-    verb = "has" if len(flagged) == 1 else "have"
-    finding = (
-        f"{counted(len(flagged), 'sale')} {verb} {oddity}; the furthest out sold for {example}."
-    )
+    verb, which = ("has", "it") if len(flagged) == 1 else ("have", "the furthest out")
+    finding = f"{counted(len(flagged), 'sale')} {verb} {oddity}; {which} sold for {example}."
     return Outliers(across, scores, flagged, drawn, band, finding)
 
 

@@ -75,7 +75,7 @@ def cloud(market: Market, name: str) -> Cloud:
     values = numbers(market, column)
     rows = np.flatnonzero(np.isfinite(values))
     sales = pd.DataFrame({"value": market.sales[name].iloc[rows], "price": market.prices[rows]})
-    steps = bands(values[rows], min(band_count(len(rows)), 25))
+    steps = bands(values[rows], max(3, band_count(len(rows)) // 2))
     trend = sales.groupby(steps).median().set_index("value")["price"]
     fifths = sales.groupby(bands(values[rows], 5)).agg({"value": _middle, "price": "median"})
     where = "around" if column.role in DATE_ROLES else "at about"

@@ -108,7 +108,7 @@ def _chi_squared(down: np.ndarray, across: np.ndarray) -> tuple[float, float, in
     # Cochran's rule: the p-value is only rough if over a fifth of the cells expect very few.
     rows, columns = rows[rows > 0], np.sort(columns[columns > 0])
     sparse = np.searchsorted(columns, _FEWEST_EXPECTED * total / rows).mean() / len(columns)
-    return np.sqrt(statistic / total / fewer), statistic, fewer * more, sparse > 0.2
+    return np.sqrt(statistic / total / fewer), statistic, int(fewer * more), sparse > 0.2
 
 
 def _corrected(table: pd.DataFrame) -> pd.DataFrame:

@@ -134,9 +134,9 @@ def _small_histograms(shapes: Sequence[ColumnShape], after: bool) -> go.Bar:
             )
     lefts, heights, widths, bases, colours, tips = zip(*bars, strict=True)
     return go.Bar(
-        x=np.float32(lefts),
-        y=np.float32(heights),
-        width=np.float32(widths),
+        x=np.array(lefts, np.float32),
+        y=np.array(heights, np.float32),
+        width=np.array(widths, np.float32),
         base=bases,
         offset=0,
         marker={"color": np.array(colours)},

@@ -189,7 +189,8 @@ def _dots(
     if across is None:
         x, reading = market.prices.argsort().argsort()[rows] + 1, "Rank %{x:,}"
     elif across.role in DATE_ROLES:
-        x, reading = numbers(market, across)[rows] * _MILLISECONDS_A_DAY, "%{x|%B %Y}"
+        # At noon, so that rounding to single precision can't move a sale into the month before.
+        x, reading = (numbers(market, across)[rows] + 0.5) * _MILLISECONDS_A_DAY, "%{x|%B %Y}"
     else:
         pattern = "d" if across.role in YEAR_ROLES else ",.6~r"
         x, reading = numbers(market, across)[rows], f"{plain(across.title)}: %{{x:{pattern}}}"

@@ -61,7 +61,7 @@ def _rule(market: Market) -> tuple[str, str, float]:
             name = size.name
         else:
             name = column_choice(
-                "In", "drivers.scored", computed(outliers.scorable_columns, market)
+                "Z-score of", "drivers.scored", computed(outliers.scorable_columns, market)
             )
         limit = kept(
             st.slider,

@@ -35,7 +35,7 @@ def show(market: Market) -> None:
         )
     with right:
         chart(quantiles)
-        st.caption("Q-Q plot: the closer the dots keep to the line, the more bell-shaped.")
+        st.caption("Q-Q plot: bell-shaped prices would keep to the line.")
 
 
 def _pictures(market: Market, transform: str) -> tuple[PriceShape, go.Figure, go.Figure]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from core.analysis.profile import sales_table, search
@@ -27,29 +27,32 @@ def show(market: Market) -> None:
             placeholder="An address, a neighbourhood, a price…",
             help="Finds the sales that have every word, in any column. Numbers must match in full.",
         )
-        table = computed(_matching, market, query)
+        found = computed(search, market, query)
         st.download_button(
             "Download as CSV",
-            lambda: csv_bytes(table),
+            lambda: csv_bytes(sales_table(market, found)),
             "sales.csv",
             CSV_TYPE,
             on_click="ignore",
             icon=":material/download:",
-            disabled=table.empty,
+            disabled=not found.any(),
         )
     with top:
         total = counted(len(market), "sale")
         lead(
-            f"The search finds {len(table):,} of {total}."
+            f"The search finds {found.sum():,} of {total}."
             if query.strip()
             else f"Here are all {total}."
         )
-    if not table.empty:
+    if found.any():
+        table = computed(_every_sale, market)
+        table = table if found.all() else table.filter(found)
         st.dataframe(table, hide_index=True, lazy=True, **sales_formats(market))
 
 
-def _matching(market: Market, query: str) -> pd.DataFrame:
-    return sales_table(market, search(market, query)) if query.strip() else sales_table(market)
+def _every_sale(market: Market) -> pa.Table:
+    """Converted once, or Streamlit would convert every row on each rerun."""
+    return pa.Table.from_pandas(sales_table(market), preserve_index=False)
 
 
 def sales_formats(market: Market) -> dict[str, Any]:

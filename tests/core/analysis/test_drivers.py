@@ -59,7 +59,7 @@ def test_a_large_cloud_is_sampled_but_its_trend_uses_every_sale():
     found = cloud(market_of(100 * areas, area=(Role.LIVING_AREA, areas)), "area")
     assert (len(found.rows), found.known) == (MOST_POINTS, 50_000)
     np.testing.assert_allclose(found.trend, 100 * found.trend.index)
-    assert found.trend.index[0] == pytest.approx(np.median(areas[:2000]))
+    assert found.trend.index[0] == pytest.approx(np.median(areas[:2500]))
 
 
 def test_a_count_is_drawn_as_boxes_and_an_area_as_a_scatter(simulated):
