@@ -90,7 +90,7 @@ def read_workspace(space: Workspace, source: TableSource) -> Reading:
     if space.sample is not None:
         reading = read_market(sample_tables(space.sample), space.options, space.title)
         return replace(reading, market=replace(reading.market, is_sample=True))
-    tables = [_chosen_table(key, file, source) for key, file in space.files.items()]
+    tables = [chosen_table(key, file, source) for key, file in space.files.items()]
     return read_market(tables, space.options, space.title)
 
 
@@ -106,7 +106,7 @@ def _as_parquet(table: Table) -> bytes:
     return table.cells.to_parquet(index=False, compression="zstd")
 
 
-def _chosen_table(key: str, file: SalesFile, source: TableSource) -> Table:
+def chosen_table(key: str, file: SalesFile, source: TableSource) -> Table:
     content = verified_tables(key, file, source)[file.chosen]
     cells = parquet.ParquetFile(pa.BufferReader(content)).read().to_pandas(ignore_metadata=True)
     return Table(file.name, file.sheets[file.chosen], cells, digest_of(content))

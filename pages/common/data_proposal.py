@@ -9,11 +9,12 @@ import streamlit as st
 
 from core.data.market import digest_of
 from core.data.options import DATE_ORDERS, Question
+from core.data.workspace import table_names
 from core.data.workspace_json import encode
-from core.data.workspace_sales import Draft, untouched
+from core.data.workspace_sales import Draft, chosen_table, untouched
 from core.errors import InputError
 from pages.common import state
-from pages.common.display import literal
+from pages.common.display import literal, note
 from pages.common.widgets import widget_key
 
 _QUESTION_LABELS = {"price": "Price column", "date_order": "Date order"}
@@ -96,6 +97,7 @@ def _ask(proposal: _Proposal) -> None:
         st.error(literal(f"{proposal.problem} Nothing has changed."), icon=":material/error:")
     else:
         st.info(literal(proposal.problem), icon=":material/help:")
+        _first_rows(proposal.draft)
         option, choices = proposal.question
         _answer(
             proposal,
@@ -115,6 +117,15 @@ def _ask(proposal: _Proposal) -> None:
                 index=file.chosen,
             )
     st.button("Cancel" if proposal.question else "Dismiss", on_click=_drop)
+
+
+def _first_rows(draft: Draft) -> None:
+    """Of each file that is being opened, to answer by."""
+    for key, file in draft.workspace.files.items():
+        if table_names(key, file)[0] in draft.tables:
+            note(f"The first rows of {file.name}")
+            table = chosen_table(key, file, draft.tables.__getitem__)
+            st.dataframe(table.cells.head(4), hide_index=True)
 
 
 def _answer(proposal: _Proposal, label: str, apply: Callable[[str], Draft], **options: Any) -> None:

@@ -9,7 +9,7 @@ from core.data.workspace_file import SUFFIX, pack
 from core.formats import day
 from pages.common import state
 from pages.common.display import lead, literal, note
-from pages.common.sidebar import open_market
+from pages.common.sidebar import market_titles, open_market
 from pages.common.widgets import widget_key
 
 
@@ -19,8 +19,9 @@ def show() -> None:
     if saved := state.own_store().workspaces():
         st.subheader("Saved for this browser", anchor=False)
         note("No other browser can see these. Download any that you need elsewhere.")
+        titles = market_titles()
         for entry in saved:
-            _entry(entry)
+            _entry(entry, literal(titles.get(entry.id) or entry.title))
 
 
 def _open_workspace() -> None:
@@ -46,9 +47,8 @@ def _open_workspace() -> None:
         )
 
 
-def _entry(saved: Saved) -> None:
+def _entry(saved: Saved, title: str) -> None:
     is_open = saved.id == state.workspace().id
-    title = literal(saved.title)
     when = "open now" if is_open else f"last used {day(saved.last_used)}"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{title}** · {when}", width="stretch")

@@ -10,7 +10,7 @@ from pages.common.display import literal
 
 # Less empty space above the page, and a menu short enough to leave the filters in view.
 _STYLE = """<style>
-[data-testid="stMainBlockContainer"] {padding-top: 2.75rem}
+@media (min-width: 641px) {[data-testid="stMainBlockContainer"] {padding-top: 4rem}}
 [data-testid="stSidebarHeader"] {margin-bottom: 0}
 [data-testid="stSidebarNavItems"] {line-height: 1.5}
 [data-testid="stSidebarNavLink"] {line-height: 1.75; margin-block: 0}

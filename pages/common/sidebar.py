@@ -49,7 +49,7 @@ def open_market(id: str) -> None:
 
 
 def _market_switch() -> None:
-    titles = _market_titles()
+    titles = market_titles()
     st.session_state["market"] = state.workspace().id
     st.selectbox(
         "Market",
@@ -61,7 +61,7 @@ def _market_switch() -> None:
     )
 
 
-def _market_titles() -> dict[str, str]:
+def market_titles() -> dict[str, str]:
     """This browser's workspaces, then the samples. Read again only when the list changes."""
     store, space = state.own_store(), state.workspace()
     key = (store.ids(), space.id, space.title)

@@ -102,6 +102,7 @@ def test_it_asks_for_the_price_and_then_the_date_order(visit):
     )
     app = upload(visit(), unclear)
     assert "Ames" in words(app)
+    assert "Figure B" in app.dataframe[0].value
     control(app.selectbox, "Price column").select("Figure A").run()
     control(app.selectbox, "Date order").select("dmy").run()
     assert "60 closed sales, January 2025 to December 2025; price from Figure A" in words(app)
