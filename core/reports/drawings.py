@@ -33,7 +33,7 @@ def price_scale(report: Report, width: float) -> Flowable:
         _box(canvas, 0, 22, width, 2, ts.RULE)
         _box(canvas, low, 18, high - low, 10, ts.TINT, radius=5)
         _box(canvas, middle - 1, 16, 2, 14, ts.INK)
-        _dot(canvas, chosen, 23, 5.5, ts.ACCENT)
+        _dot(canvas, (chosen, 23), 5.5, ts.ACCENT)
         label = ts.text("Recommended", 8, colour=ts.ACCENT, bold=True, align=ts.CENTRE)
         ts.put(canvas, label, chosen, 38)
         labels = [(money(estimate.low, currency), low), (money(estimate.high, currency), high)]
@@ -96,8 +96,8 @@ def location_plot(report: Report, width: float, height: float) -> Flowable:
 
     def paint(canvas: Canvas) -> None:
         _box(canvas, 0, 0, width, height, ts.PANEL, radius=5)
-        for x, y in backdrop[((backdrop > [4, 24]) & (backdrop < size - 4)).all(axis=1)]:
-            _dot(canvas, x, y, 1.3, ts.FAINT)
+        for point in backdrop[((backdrop > [4, 24]) & (backdrop < size - 4)).all(axis=1)]:
+            _dot(canvas, point, 1.3, ts.FAINT)
         _markers(canvas, home, sales)
         _scale_bar(canvas, per_km, width / 5, report.in_miles)
         north = ts.text("↑ N", 8, colour=ts.MUTED, bold=True, align=ts.RIGHT)
@@ -117,12 +117,12 @@ def _markers(canvas: Canvas, home: np.ndarray, sales: Sequence[np.ndarray]) -> N
             spots[letter] = point + steps[np.argmin((gaps < 2.4 * _MARKER).any(axis=1))]
             taken.append(spots[letter])
             _stroke(canvas, np.array([point, spots[letter]]), ts.ACCENT, 0.6)
-            _dot(canvas, *point, 1.5, ts.ACCENT)
+            _dot(canvas, point, 1.5, ts.ACCENT)
     if np.isfinite(home).all():
-        _dot(canvas, *home, _MARKER + 1, ts.DOWN)
-        _dot(canvas, *home, 3, ts.WHITE)
+        _dot(canvas, home, _MARKER + 1, ts.DOWN)
+        _dot(canvas, home, 3, ts.WHITE)
     for letter, (x, y) in spots.items():
-        _dot(canvas, x, y, _MARKER, ts.ACCENT)
+        _dot(canvas, (x, y), _MARKER, ts.ACCENT)
         ts.put(canvas, ts.text(letter, 8, colour=ts.WHITE, bold=True, align=ts.CENTRE), x, y + 0.3)
 
 
@@ -180,9 +180,11 @@ def _box(
     canvas.roundRect(x, y, width, height, min(radius, width / 2), stroke=0, fill=1)
 
 
-def _dot(canvas: Canvas, x: float, y: float, radius: float, colour: Color) -> None:
+def _dot(
+    canvas: Canvas, centre: Sequence[float] | np.ndarray, radius: float, colour: Color
+) -> None:
     canvas.setFillColor(colour)
-    canvas.circle(x, y, radius, stroke=0, fill=1)
+    canvas.circle(*centre, radius, stroke=0, fill=1)
 
 
 def _stroke(canvas: Canvas, points: np.ndarray, colour: Color, weight: float) -> None:

@@ -1,6 +1,7 @@
 """The client report: who it is from, the recommended price, and the downloads."""
 
 from base64 import b64decode, b64encode
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -24,8 +25,9 @@ if TYPE_CHECKING:
     from core.models.valuer import Estimate, Valuer
 
 _BROKER, _LOGO = "report.broker", "report.logo"
-_LOGO_STYLE = "max-height: 64px; max-width: 160px; padding: 6px; background: white"
 _TITLE, _PRICE = "home.report_title", "home.recommended_price"
+_LOGO_STYLE = "max-height: 64px; max-width: 160px; padding: 6px; background: white"
+_download = partial(st.download_button, icon=":material/download:", on_click="ignore")
 
 
 def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
@@ -47,25 +49,14 @@ def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
         choices = {"title": title, "recommended": recommended, "assumed": assumed}
         return report_pdf([compose_report(valuer, home, estimate, grid, **choices)], broker)
 
+    def workbook() -> bytes:
+        return grid_workbook([(title or title_of(market, home), grid)])
+
     with opening:
         lead(summary(estimate, recommended, market.currency))
     with st.container(horizontal=True):
-        download = {"icon": ":material/download:", "on_click": "ignore"}
-        st.download_button(
-            "Download the report (PDF)",
-            pdf,
-            "pricing-report.pdf",
-            PDF_TYPE,
-            type="primary",
-            **download,
-        )
-        st.download_button(
-            "Download the grid (Excel)",
-            lambda: grid_workbook([(title or title_of(market, home), grid)]),
-            "comparables.xlsx",
-            EXCEL_TYPE,
-            **download,
-        )
+        _download("Download the report (PDF)", pdf, "pricing-report.pdf", PDF_TYPE, type="primary")
+        _download("Download the grid (Excel)", workbook, "comparables.xlsx", EXCEL_TYPE)
     note(
         "The report has the price and its range, the reasons, your comparables grid, the location, "
         "the market trend and the method's measured accuracy. It is not an appraisal, and says so."

@@ -86,7 +86,7 @@ def add_sale(valuer: "Valuer", home: Facts, estimate: "Estimate", grid: Grid) ->
         "Add a comparable",
         options,
         index=None,
-        format_func=offer.get,
+        format_func=offer.__getitem__,
         placeholder="The grid is full: drop one first" if is_full else prompt,
         disabled=is_full,
         key=key,
@@ -141,11 +141,19 @@ def _cell(grid: Grid) -> tuple[int, Line | None]:
     lines = {line.key: line for line in grid.lines}
     labels = {_OWN_LINE: "A new line of my own"} | {key: line.label for key, line in lines.items()}
     key = st.selectbox(
-        "Set an adjustment", labels, format_func=labels.get, key=widget_key("grid.line"), width=220
+        "Set an adjustment",
+        labels,
+        format_func=labels.__getitem__,
+        key=widget_key("grid.line"),
+        width=220,
     )
     names = dict(zip((sale.id for sale in grid.comparables), lettered(grid), strict=True))
     sale = st.selectbox(
-        "For comparable", names, format_func=names.get, key=widget_key("grid.sale"), width=220
+        "For comparable",
+        names,
+        format_func=names.__getitem__,
+        key=widget_key("grid.sale"),
+        width=220,
     )
     return list(names).index(sale), lines.get(key)
 
