@@ -1,5 +1,6 @@
 """A valuation saved with its figures as they stood."""
 
+import math
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -36,6 +37,12 @@ class Valuation:
     grid: dict[str, Any]
     # The asking price, the edits to the comparables grid and whatever else belongs to the home.
     settings: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        """A workspace file may come from anywhere."""
+        figures = (self.price, self.low, self.high, self.level)
+        if not all(figure > 0 for figure in figures) or not math.isfinite(self.grid["value"]):
+            raise ValueError("A valuation's figures must be numbers.")
 
     def entries(self, form: Form) -> dict[str, Any]:
         """What puts the same home on the form, even if newer sales would assume other facts."""
@@ -76,7 +83,7 @@ def read_valuations(stored: Mapping[str, dict[str, Any]]) -> dict[str, Valuation
     try:
         valuations = {key: Valuation(**fields) for key, fields in stored.items()}
         order = sorted(valuations, key=lambda key: datetime.fromisoformat(valuations[key].saved_at))
-    except (TypeError, ValueError) as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise InputError(
             "The saved valuations in this workspace are damaged. Open an earlier copy of it."
         ) from error

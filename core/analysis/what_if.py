@@ -111,15 +111,13 @@ class WhatIf:
         return self.estimate.price * prices[1:] / prices[0]
 
     def _differences(self, home: Facts, names: Sequence[str]) -> tuple[str, ...]:
-        texts = [
-            (column, fact_text(column, self.facts.get(name), unit=False), home.get(name))
-            for name in names
-            if home.get(name) not in (None, self.facts.get(name))
-            for column in [self.form.fields[name].column]
-        ]
-        return tuple(
-            f"{column.label} from {old} to {fact_text(column, new)}" for column, old, new in texts
-        )
+        texts = []
+        for name in names:
+            column, old, new = self.form.fields[name].column, self.facts.get(name), home[name]
+            if new not in (None, old):
+                start = "unknown" if old is None else fact_text(column, old, unit=False)
+                texts.append(f"{column.label} from {start} to {fact_text(column, new)}")
+        return tuple(texts)
 
     def _steps_up(self) -> Iterator[Facts]:
         for name, field in self.form.fields.items():

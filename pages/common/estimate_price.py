@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.analysis import estimate_words as words
-from core.analysis.form import Form
+from core.analysis.form import Form, means_absent
 from core.analysis.known_homes import seen_sentence
 from core.data.market import Facts
 from core.formats import money
@@ -71,7 +71,13 @@ def _notes(valuer: "Valuer", form: Form, home: Facts, estimate: "Estimate") -> l
     notes = [words.date_sentence(estimate.valued_at, valuer.index.last if valuer.index else None)]
     if assumed := form.assumed(workspace().home):
         notes.append(words.assumed_sentence(len(assumed)))
-    inputs = (valuer.market.digest, home)
+    # The answer turns on which facts are known, so a change of value need not ask again.
+    known = {
+        name: means_absent(field.column, home[name])
+        for name, field in form.fields.items()
+        if name in home
+    }
+    inputs = (valuer.market.digest, known)
     if useful := remembered("useful fact", inputs, lambda: valuer.most_useful_fact(home)):
         notes.append(words.useful_fact_sentence(useful))
     return notes

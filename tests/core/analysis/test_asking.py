@@ -15,6 +15,7 @@ from tests.listings import listing_valuer
 from tests.simulate import simulated_sales
 
 ESTIMATE = Estimate(200_000, 170_000, 240_000, 0.9, None, ())
+GRID = {"value": 201_000, "comparables": []}
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +70,7 @@ def test_a_row_number_names_a_home_only_with_its_facts():
 
 def test_a_saved_valuation_reopens_as_the_same_home_on_other_sales(form, simulated):
     entered = {"Living area": 2600.0, "Bedrooms": None}
-    saved = record_valuation("Mine", form, entered, ESTIMATE, {}, {})
+    saved = record_valuation("Mine", form, entered, ESTIMATE, GRID, {})
     (read,) = read_valuations(json.loads(json.dumps({"a": asdict(saved)}))).values()
     other = form_for(simulated)
     assert read == saved
@@ -78,6 +79,8 @@ def test_a_saved_valuation_reopens_as_the_same_home_on_other_sales(form, simulat
     assert other.home(read.entries(other)) == saved.home
 
 
-def test_damaged_valuations_get_a_message():
+@pytest.mark.parametrize("damage", [{"price": "high"}, {"grid": {}}, {"saved_at": ""}, {"x": 1}])
+def test_damaged_valuations_get_a_message(form, damage):
+    stored = asdict(record_valuation("Mine", form, {}, ESTIMATE, GRID, {}))
     with pytest.raises(InputError, match="damaged"):
-        read_valuations({"a": {"name": "Mine"}})
+        read_valuations({"a": stored | damage})
