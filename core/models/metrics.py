@@ -47,4 +47,4 @@ def tiers(values: np.ndarray, count: int) -> np.ndarray:
     """For each value, which of `count` equal groups it falls in, from 0 for the lowest."""
     ranks = np.empty(len(values), dtype=int)
     ranks[np.argsort(values, kind="stable")] = np.arange(len(values))
-    return ranks * count // len(values)
+    return (2 * ranks + 1) * count // (2 * len(values))
