@@ -7,7 +7,7 @@ from .hedonic import levels_of
 from .kernel import KernelModel
 from .scores import Scores
 
-REACH, NOISE = 0.5, 0.12
+REACH, NOISE = 0.7, 0.1
 # How far apart another level of a category puts two homes, and the most levels that get this.
 ANOTHER_LEVEL, MOST_LEVELS = 0.22, 60
 

@@ -1,0 +1,27 @@
+"""The Broker slider's yardstick: a bare page with the same four charts of Ames, ready made."""
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.analysis.broker_approaches import STRENGTHS, Fit, every_strength
+from core.analysis.broker_scores import Comparison
+from core.analysis.broker_study import Recipe, Study
+from core.charts.broker_bands import draw_panels
+from core.data.reading import read_sales
+
+
+@st.cache_resource
+def charts() -> dict[float, tuple[go.Figure, go.Figure]]:
+    study = Study(read_sales("ames"), Recipe())
+    tested = study.test(every_strength(Fit("wls_costly")))
+    panels = draw_panels(Comparison(study, Fit("ols"), tested))[0]
+    return {
+        fit.strength: (panels[fit].against_actual, panels[fit].residual_bands) for fit in tested
+    }
+
+
+st.set_page_config(layout="wide")
+strength = st.slider("Strength of the weights", 0.0, STRENGTHS[-1], 1.0, STRENGTHS[1])
+for side, (column, shown) in enumerate(zip(st.columns(2), (0, strength), strict=True)):
+    for row, figure in enumerate(charts()[shown]):
+        column.plotly_chart(figure, key=f"{side}.{row}")
