@@ -36,6 +36,7 @@ _GROUPS = {
     "Type and features": {Role.PROPERTY_TYPE, Role.CATEGORY},
 }
 _PARTS_FOR_A_GROUP = 3
+_LONG_LIST = 500
 _NOTHING = (None, 0, ABSENT, NO)
 _LIMITS = {Role.LATITUDE: (-90.0, 90.0), Role.LONGITUDE: (-180.0, 180.0)}
 # Far beyond any home, yet small enough that no model overflows.
@@ -115,10 +116,7 @@ def form_for(market: Market) -> Form:
         for column in market.features
         if column.role is not Role.SALE_TERMS and market.sales[column.name].notna().any()
     }
-    asked = main_facts(market)
-    more_places = [column for column in asked if column.role in PLACE_ROLES][1:]
-    chosen = [field for field in fields.values() if field.column in {*asked} - {*more_places}]
-    main = tuple(sorted(chosen, key=_position))
+    main = _main(market, fields)
     rest = [field for field in fields.values() if field not in main]
     location = tuple(sorted((f for f in rest if f.column.role in LOCATION_ROLES), key=_position))
     return Form(
@@ -179,6 +177,15 @@ def _step(column: Column, values: np.ndarray) -> float:
     step = float(10 ** np.round(np.log10(np.median(sizes) / 10)))
     grain = next((grain for grain in (1.0, 0.5, 0.25) if not np.any(sizes % grain)), 0.0)
     return max(step, grain)
+
+
+def _main(market: Market, fields: dict[str, Field]) -> tuple[Field, ...]:
+    """With one place only: the weightiest, unless another is far easier to choose from."""
+    asked = [fields[column.name] for column in main_facts(market)]
+    places = [field for field in (*asked, *fields.values()) if field.column.role in PLACE_ROLES]
+    place = sorted(places, key=lambda field: len(field.options) > _LONG_LIST)[:1]
+    others = [field for field in fields.values() if field in asked and field not in places]
+    return tuple(sorted((*place, *others), key=_position))
 
 
 def _position(field: Field) -> int:

@@ -20,7 +20,7 @@ _MOST_SALES = 20_000
 _PLACE_SHRINKAGE = 5
 _RIDGE = 0.1
 _SLIGHT_EFFECT = 0.003
-# A rarer category is never assumed.
+# A rarer category, such as one street, is never assumed.
 _COMMON_SHARE = 0.1
 
 
@@ -65,7 +65,8 @@ class Typical:
         covariance = self.covariance
         for row, (name, scale) in enumerate(self.scales.items()):
             if known.get(name) is None:
-                assumed[name] = scale.value(expected[row])
+                if scale.assumable.any():
+                    assumed[name] = scale.value(expected[row])
                 continue
             gain = covariance[row] / (covariance[row, row] + _RIDGE)
             surprise = scale.score(known[name]) - expected[row]
@@ -124,7 +125,7 @@ def _usual_place(places: pd.Series, prices: np.ndarray) -> str | None:
 
 def _scale(column: Column, cells: pd.Series, prices: np.ndarray) -> tuple[_Scale, np.ndarray]:
     """The scale, and each sale's score on it: 0, the middle, where the fact is unknown."""
-    codes, found = pd.factorize(cells)
+    codes, found = pd.factorize(cells.round(4) if column.is_numeric else cells)
     values = np.asarray(found, dtype=float if column.is_numeric else object)
     counts = np.bincount(codes[codes >= 0])
     if column.is_numeric:
@@ -138,6 +139,6 @@ def _scale(column: Column, cells: pd.Series, prices: np.ndarray) -> tuple[_Scale
     scores = np.log(ranks / (1 - ranks))
     scores -= scores @ shares
     ordered = column.is_numeric or bool(column.levels)
-    assumable = ordered | (shares >= min(_COMMON_SHARE, shares.max()))
+    assumable = ordered | (shares >= _COMMON_SHARE)
     by_code = np.append(scores[np.argsort(order)], 0.0)
     return _Scale(values[order], scores, assumable), by_code[codes]

@@ -147,6 +147,17 @@ def test_the_location_just_set_overrules_a_stale_one(town, location, area, code,
     assert (point_of(town, home) is not None) == keeps_point
 
 
+def test_the_form_asks_for_a_place_that_is_easy_to_choose_and_assumes_no_street():
+    blocks = np.arange(3000) // 5
+    market = market_of(
+        100 + blocks,
+        code=(Role.POSTCODE, blocks.astype(str)),
+        town=(Role.NEIGHBOURHOOD, (blocks // 300).astype(str)),
+        street=(Role.CATEGORY, (blocks // 10).astype(str)),
+    )
+    assert form_for(market).home({}).keys() == {"town"}
+
+
 def test_a_market_with_no_facts_has_an_empty_form():
     assert form_for(market_of(range(1, 30))).home({}) == {}
 
