@@ -118,6 +118,7 @@ def _day(year: str, month: str | int, day: str | int = 1) -> date | None:
 def _readings(text: str) -> _Readings:
     if len(text) > 60:
         return None, None, None
+    text = fold(text)
     if plain := _THREE_NUMBERS.fullmatch(text):
         return _in_each_order(*plain.groups())
     if re.fullmatch(r"[0-9]{7,8}(\.0+)?", text):
@@ -126,7 +127,7 @@ def _readings(text: str) -> _Readings:
         return (found,) * 3 if found else _in_each_order(digits[:2], digits[2:4], digits[4:])
     if re.fullmatch(r"[0-9]{4,}([.,][0-9]+)?", text):
         return (_from_number(float(text.replace(",", "."))),) * 3
-    tokens = re.findall(r"[0-9]+|[^\W\d_]+", re.sub(r"\.0(?= |$)", "", fold(text)))
+    tokens = re.findall(r"[0-9]+|[^\W\d_]+", re.sub(r"\.0(?= |$)", "", text))
     numbers = [token for token in tokens if token[0] in "0123456789"]
     words = [token for token in tokens if token not in numbers and not _PADDING.fullmatch(token)]
     if words:

@@ -124,9 +124,12 @@ def data_rows(columns: Sequence[pa.Array], filled: np.ndarray, header: Sequence[
 
 
 def _is_units_row(cells: list[str]) -> bool:
-    words = ["".join(fold(cell).strip("()[] ").replace(".", "").split()) for cell in cells]
-    units = [word for word in words if word in UNITS or word in CURRENCIES]
-    return bool(units) and not any(re.search(r"\d\d", word) for word in words)
+    """Whether a row under the header only gives units, like `($)` and `sq ft`, or dashes."""
+    words = [re.sub(r"[\s.]", "", fold(cell)) for cell in cells if cell.strip(" -=")]
+    is_unit = [
+        w in UNITS or w in CURRENCIES or re.fullmatch(r"[(\[]\D+[23]?[)\]]", w) for w in words
+    ]
+    return sum(map(bool, is_unit)) >= len(words) * 0.6 and not any(word.isdigit() for word in words)
 
 
 def _leading_cells(columns: Sequence[pa.Array], filled: np.ndarray, rows: np.ndarray) -> pa.Array:

@@ -211,7 +211,8 @@ def _number_kind(profile: Profile) -> Role:
     )
     # Beside a living area, a bare "Area" with a few values is an MLS area code.
     is_coded |= header.words == "area" and 10 * len(profile.cells.texts) < profile.cells.filled
-    is_coded |= header.words.endswith((" number", " no")) and profile.is_nearly_unique
+    if header.words.endswith((" number", " no")) and profile.is_nearly_unique:
+        return Role.IDENTIFIER
     if profile.is_whole and (is_padded or is_coded or Role.POSTCODE in roles_named(profile.name)):
         return Role.IDENTIFIER if profile.is_nearly_unique else Role.CATEGORY
     if header.has(names.AREA_WORDS) and not is_rate and not header.has(names.NOT_AN_AREA):

@@ -74,6 +74,10 @@ def test_titles_notices_and_totals_are_passed_over(before, after):
     assert rows_of(before + as_text() + after) == ROWS
 
 
+def test_a_row_of_units_is_passed_over():
+    assert rows_of(as_text([ROWS[0], ["", "€", "(m²)", ""], *ROWS[1:]])) == ROWS
+
+
 def test_a_grade_called_average_is_not_a_total():
     assert len(rows_of("Condition,Price,Area\nGood,1,2\nAverage,3,4\n")) == 3
 
