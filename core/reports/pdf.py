@@ -16,7 +16,7 @@ from ..formats import counted, day, money, percent
 from . import drawings
 from . import typesetting as ts
 from .client import Broker, Report, trend_sentence
-from .pdf_grid import comparables_page, support_section
+from .pdf_grid import comparables_page
 
 NOT_AN_APPRAISAL = (
     "It is an opinion of price drawn from past sales and from the facts listed here, which nobody "
@@ -56,7 +56,7 @@ def report_pdf(reports: Iterable[Report], broker: Broker) -> bytes:
 
 
 def _pages(report: Report) -> list[list[Flowable]]:
-    grid = [*comparables_page(report.grid, _ROOM), *support_section(report.grid, _ROOM)]
+    grid = comparables_page(report.grid, _ROOM)
     method = [*_accuracy(report), ts.heading("This is not an appraisal"), ts.text(NOT_AN_APPRAISAL)]
     market = [*_location(report), *_trend(report)]
     if lacks := [NO_MAP] * (not report.grid.is_mapped) + [_NO_TREND] * (report.trend is None):

@@ -20,12 +20,14 @@ _LONGEST_CELL = 40
 
 
 def comparables_page(grid: Grid, width: float) -> list[Flowable]:
+    table = _grid_table(grid, width)
     return [
         ts.heading("Comparable sales"),
         ts.text(" ".join([verdict(grid), *cautions(grid)])),
         Spacer(0, 8),
-        _grid_table(grid, width),
+        table,
         ts.small(key_to(grid)),
+        *_support(grid, table.wrap(width, 0)[0]),
     ]
 
 
@@ -72,7 +74,7 @@ def _cells(row: Row) -> list[object]:
     ]
 
 
-def support_section(grid: Grid, width: float) -> list[Flowable]:
+def _support(grid: Grid, width: float) -> list[Flowable]:
     rows = [SUPPORT_HEADERS, *support_rows(grid)]
     aligns = (ts.LEFT, ts.LEFT, ts.RIGHT, ts.RIGHT)
     cells = [

@@ -140,22 +140,15 @@ def _cell(grid: Grid) -> tuple[int, Line | None]:
     """The comparable and the line to adjust; no line for a new one."""
     lines = {line.key: line for line in grid.lines}
     labels = {_OWN_LINE: "A new line of my own"} | {key: line.label for key, line in lines.items()}
-    key = st.selectbox(
-        "Set an adjustment",
-        labels,
-        format_func=labels.__getitem__,
-        key=widget_key("grid.line"),
-        width=220,
-    )
+    key = _choice("Set an adjustment", labels, "grid.line")
     names = dict(zip((sale.id for sale in grid.comparables), lettered(grid), strict=True))
-    sale = st.selectbox(
-        "For comparable",
-        names,
-        format_func=names.__getitem__,
-        key=widget_key("grid.sale"),
-        width=220,
+    return list(names).index(_choice("For comparable", names, "grid.sale")), lines.get(key)
+
+
+def _choice(label: str, titles: dict[str, str], name: str) -> str:
+    return st.selectbox(
+        label, titles, format_func=titles.__getitem__, key=widget_key(name), width=220
     )
-    return list(names).index(sale), lines.get(key)
 
 
 def _new_label() -> str:
