@@ -8,9 +8,10 @@ import pandas as pd
 
 from ..data.columns import PLACE_ROLES, Role
 from ..data.market import Facts, Market
+from ..features.wording import fact_text
 from ..formats import counted, listed, money, percent
 from .comparables import offsets_km, points_of
-from .form import fact_text, identity_columns
+from .form import identity_columns
 from .form_location import point_of
 from .known_homes import asking_prices, home_name
 

@@ -8,27 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import ABSENT, COORDINATE_ROLES, NO, PLACE_ROLES, YEAR_ROLES, Column, Role
-from ..data.market import Facts, Market
-from ..features.importance import main_facts
-from ..formats import UNKNOWN, number
-from .form_links import Links, find_links
-from .form_typical import Typical, typical_homes
-
-LOCATION_ROLES = PLACE_ROLES | COORDINATE_ROLES
-_ORDER = (
-    Role.NEIGHBOURHOOD,
-    Role.POSTCODE,
-    Role.PROPERTY_TYPE,
-    Role.LIVING_AREA,
-    Role.BEDROOMS,
-    Role.BATHS,
-    Role.HALF_BATHS,
-    Role.YEAR_BUILT,
-    Role.LOT_AREA,
-    Role.GRADE,
-    Role.LATITUDE,
+from ..data.columns import (
+    ABSENT,
+    LOCATION_ROLES,
+    NO,
+    YEAR_ROLES,
+    Column,
+    Role,
 )
+from ..data.market import Facts, Market
+from ..features.importance import asking_order, main_facts
+from ..features.typical import Typical, typical_homes
+from .form_links import Links, find_links
+
 _GROUPS = {
     "Size": {Role.LIVING_AREA, Role.LOT_AREA, Role.AREA, Role.FRONTAGE},
     "Rooms and numbers": {Role.BEDROOMS, Role.BATHS, Role.HALF_BATHS, Role.QUANTITY},
@@ -36,7 +28,6 @@ _GROUPS = {
     "Type and features": {Role.PROPERTY_TYPE, Role.CATEGORY},
 }
 _PARTS_FOR_A_GROUP = 3
-_LONG_LIST = 500
 _NOTHING = (None, 0, ABSENT, NO)
 _LIMITS = {Role.LATITUDE: (-90.0, 90.0), Role.LONGITUDE: (-180.0, 180.0)}
 # Far beyond any home, yet small enough that no model overflows.
@@ -116,9 +107,10 @@ def form_for(market: Market) -> Form:
         for column in market.features
         if column.role is not Role.SALE_TERMS and market.sales[column.name].notna().any()
     }
-    main = _main(market, fields)
+    main = tuple(fields[column.name] for column in main_facts(market))
     rest = [field for field in fields.values() if field not in main]
-    location = tuple(sorted((f for f in rest if f.column.role in LOCATION_ROLES), key=_position))
+    placing = (field for field in rest if field.column.role in LOCATION_ROLES)
+    location = tuple(sorted(placing, key=lambda field: asking_order(field.column)))
     return Form(
         market=market,
         fields=fields,
@@ -139,19 +131,6 @@ def identity_columns(market: Market) -> tuple[str, ...]:
 def means_absent(column: Column, value: Any) -> bool:
     """Whether this value says that the home lacks the whole thing that the column describes."""
     return column.tells_absence and value is not None and value in _NOTHING
-
-
-def fact_text(column: Column, value: Any, *, unit: bool = True) -> str:
-    """`1,450 sq ft`, `1974`, `Good`."""
-    if pd.isna(value):
-        return UNKNOWN
-    if not column.is_numeric:
-        return str(value)
-    if column.role in COORDINATE_ROLES:
-        return f"{value:.5f}"
-    if column.role in YEAR_ROLES:
-        return f"{value:.0f}"
-    return f"{number(value, None)} {column.unit if unit else ''}".strip()
 
 
 def _field(column: Column, values: pd.Series) -> Field:
@@ -177,19 +156,6 @@ def _step(column: Column, values: np.ndarray) -> float:
     step = float(10 ** np.round(np.log10(np.median(sizes) / 10)))
     grain = next((grain for grain in (1.0, 0.5, 0.25) if not np.any(sizes % grain)), 0.0)
     return max(step, grain)
-
-
-def _main(market: Market, fields: dict[str, Field]) -> tuple[Field, ...]:
-    """With one place only: the weightiest, unless another is far easier to choose from."""
-    asked = [fields[column.name] for column in main_facts(market)]
-    places = [field for field in (*asked, *fields.values()) if field.column.role in PLACE_ROLES]
-    place = sorted(places, key=lambda field: len(field.options) > _LONG_LIST)[:1]
-    others = [field for field in fields.values() if field in asked and field not in places]
-    return tuple(sorted((*place, *others), key=_position))
-
-
-def _position(field: Field) -> int:
-    return _ORDER.index(field.column.role) if field.column.role in _ORDER else len(_ORDER)
 
 
 def _grouped(fields: Sequence[Field]) -> dict[str, tuple[Field, ...]]:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..data.columns import ABSENT, NO, YEAR_ROLES, YES, Column, Role
+from ..data.columns import ABSENT, LOCATION_ROLES, NO, YEAR_ROLES, YES, Column, Role
 from ..data.market import Facts
-from .form import LOCATION_ROLES, Field, Form, means_absent
+from .form import Field, Form, means_absent
 from .form_location import relocated
 
 

@@ -10,8 +10,9 @@ from scipy.special import ndtri
 
 from ..data.columns import YEAR_ROLES, Column, Role
 from ..data.market import Market
+from ..features.wording import fact_text
 from ..formats import UNKNOWN, day
-from .form import fact_text, means_absent
+from .form import means_absent
 from .grid_rates import LEVEL, Effect, Rate
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..data.columns import DATE_ROLES, Column, Role
 from ..data.market import Market
+from ..features.wording import fact_text
 from ..formats import listed, money, month
-from .form import fact_text
 
 
 def has_order(column: Column) -> bool:

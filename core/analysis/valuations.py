@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..data.market import Facts
 from ..errors import InputError
+from ..features.wording import fact_text
 from ..formats import counted, day, listed, money, percent
-from .form import Form, fact_text
+from .form import Form
 from .known_homes import home_name
 
 if TYPE_CHECKING:

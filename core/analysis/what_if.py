@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import ABSENT, NO, YES, Column, Role
+from ..data.columns import ABSENT, LOCATION_ROLES, NO, YES, Column, Role
 from ..data.market import Facts
+from ..features.wording import fact_text
 from ..formats import listed, money, percent
 from .estimate_words import as_shown
-from .form import LOCATION_ROLES, Field, Form, fact_text
+from .form import Field, Form
 from .form_changes import altered
 
 if TYPE_CHECKING:

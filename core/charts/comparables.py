@@ -8,7 +8,7 @@ from ..analysis.grid_text import LETTERS, lettered
 from .maps import base_map, map_points
 from .theme import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, faded, plain
 
-# Letters on a map would need a font from the network, so colours tie it to the grid's columns.
+# The grid's columns are underlined in the same colours.
 COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, "#8C564B", "#B8B000", "#6A4C93")
 
 
@@ -17,7 +17,7 @@ def comparables_map(grid: Grid, backdrop: np.ndarray, *, tiles: bool = False) ->
         map_points(
             np.array(sale.point),
             name=letter,
-            marker={"size": 15, "color": colour},
+            marker={"size": 22, "color": colour},
             hoverinfo="text",
             hovertext=f"{plain(name)}<br>{plain(sale.summary)}",
         )
@@ -33,8 +33,13 @@ def comparables_map(grid: Grid, backdrop: np.ndarray, *, tiles: bool = False) ->
     others = map_points(
         backdrop, showlegend=False, marker={"size": 5, "color": faded(GREY, 0.5)}, hoverinfo="skip"
     )
-    # Framed a little wide, so that no marker is cut by the edge.
+    # Framed wide enough for a phone, and so that no marker is cut by the edge.
     centre = np.nanmean(grid.points, axis=0)
-    frame = centre + 1.2 * (grid.points - centre)
-    result = base_map(frame, others, *traces, tiles=tiles, height=360)
+    frame = centre + [1.2, 1.8] * (grid.points - centre)
+    letters = {
+        letter: sale.point
+        for letter, sale in zip(LETTERS, grid.comparables, strict=False)
+        if np.isfinite(sale.point).all()
+    }
+    result = base_map(frame, others, *traces, tiles=tiles, height=360, names=letters)
     return result.update_layout(showlegend=True, margin_t=32)

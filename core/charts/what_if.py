@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import plotly.graph_objects as go
 
-from ..analysis.form import fact_text
 from ..analysis.what_if import Curve
+from ..features.wording import fact_text
 from ..formats import money, percent
 from .theme import BLUE, ORANGE, faded, figure, money_axis, plain
 

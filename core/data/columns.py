@@ -46,6 +46,7 @@ DATE_ROLES = frozenset({Role.SALE_DATE, Role.CONTRACT_DATE, Role.DATE})
 TEXT_ROLES = frozenset({Role.ADDRESS, Role.IDENTIFIER, Role.TEXT})
 PLACE_ROLES = frozenset({Role.NEIGHBOURHOOD, Role.POSTCODE})
 COORDINATE_ROLES = frozenset({Role.LATITUDE, Role.LONGITUDE})
+LOCATION_ROLES = PLACE_ROLES | COORDINATE_ROLES
 YEAR_ROLES = frozenset({Role.YEAR_BUILT, Role.YEAR})
 CATEGORY_ROLES = PLACE_ROLES | {Role.STATUS, Role.SALE_TERMS, Role.PROPERTY_TYPE, Role.CATEGORY}
 # Roles that describe the deal or name the home; they are never facts that a model prices.

@@ -74,7 +74,7 @@ class Designer(TransformerMixin, BaseEstimator):
         facts = self.encoder_.transform(homes)
         self.derive_ = DerivedFacts(self.columns).fit(facts)
         self.usual_ = np.isnan(facts).mean(axis=0) < OFTEN_BLANK
-        self.usual_ &= [c.role not in (Role.SALE_DATE, Role.SALE_TERMS) for c in self.columns]
+        self.usual_[self._positions(Role.SALE_DATE, Role.SALE_TERMS)] = False
         self._choose_numbers(self.derive_.transform(facts))
         self._choose_codes(facts)
         self.located_ = self._positions(Role.LATITUDE)[:1] + self._positions(Role.LONGITUDE)[:1]

@@ -16,12 +16,32 @@ _ALWAYS_ASKED = (
     (Role.LOT_AREA,),
     (Role.PROPERTY_TYPE,),
 )
+_ORDER = (
+    Role.NEIGHBOURHOOD,
+    Role.POSTCODE,
+    Role.PROPERTY_TYPE,
+    Role.LIVING_AREA,
+    Role.BEDROOMS,
+    Role.BATHS,
+    Role.HALF_BATHS,
+    Role.YEAR_BUILT,
+    Role.LOT_AREA,
+    Role.GRADE,
+    Role.LATITUDE,
+)
 _NEVER_ASKED = COORDINATE_ROLES | {Role.SALE_TERMS}
 _MOST_SALES = 4000
+# A place with more levels than this is too hard to choose from, if there is another.
+_LONG_LIST = 500
+# A fact with less than this share of its variance unexplained by those chosen only repeats them.
+_NEW = 0.1
 
 
 def main_facts(market: Market, count: int = 10) -> tuple[Column, ...]:
-    """The facts that everyone knows of a home, then those that explain most of what is left."""
+    """The facts that everyone knows of a home, then those that explain most of what is left.
+
+    They come in the order of a form, with one place among them at most.
+    """
     step = -(-len(market) // _MOST_SALES)
     sales, left = market.sales.iloc[::step], np.log(market.prices[::step])
     left = left - left.mean()
@@ -37,10 +57,14 @@ def main_facts(market: Market, count: int = 10) -> tuple[Column, ...]:
     while inputs and len(chosen) < count:
         roles = wanted.pop(0) if wanted else None
         if roles is None:
-            pool = [column for column in inputs if not _repeats(column, chosen)] or list(inputs)
+            pool = [c for c in inputs if c.role not in PLACE_ROLES and inputs[c].var() > _NEW]
+            pool = [column for column in pool if not _repeats(column, chosen)] or pool
+            if not pool:
+                break
         else:
-            pool = [column for column in inputs if column.role in roles and known[column] > 0.3]
+            pool = [column for column in inputs if column.role in roles and known[column] > 0.1]
             pool = [column for column in pool if not column.part_of] or pool
+            pool = [c for c in pool if market.sales[c.name].nunique() <= _LONG_LIST or c.is_numeric] or pool
         if not pool:
             continue
         best = max(pool, key=lambda column: _gain(inputs[column], left) * known[column])
@@ -49,13 +73,15 @@ def main_facts(market: Market, count: int = 10) -> tuple[Column, ...]:
         direction = direction / np.sqrt(direction @ direction + 1e-9)
         left = left - direction * (direction @ left)
         inputs = {key: values - direction * (direction @ values) for key, values in inputs.items()}
-    return tuple(chosen)
+    return tuple(sorted(chosen, key=asking_order))
+
+
+def asking_order(column: Column) -> int:
+    return _ORDER.index(column.role) if column.role in _ORDER else len(_ORDER)
 
 
 def _repeats(column: Column, chosen: list[Column]) -> bool:
-    """A second question about the place, or about one garage or basement, can wait."""
-    if column.role in PLACE_ROLES:
-        return any(other.role in PLACE_ROLES for other in chosen)
+    """A second question about one garage or basement can wait."""
     return column.part_of is not None and any(other.part_of == column.part_of for other in chosen)
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, YEAR_ROLES, Column, Role
+from ..data.columns import LOCATION_ROLES, PLACE_ROLES, YEAR_ROLES, Column, Role
 from ..data.market import Facts, Market
-from ..formats import number
+from ..features.wording import fact_text
 
-LOCATION_ROLES = PLACE_ROLES | COORDINATE_ROLES
 ORDERS = 3
 
 
@@ -28,21 +27,6 @@ class Reasons:
     typical: float
     steps: tuple[Reason, ...]
     estimate: float
-
-
-def typical_facts(market: Market) -> dict[str, object]:
-    """Medians and commonest values, at the place of a sale of middling price."""
-    sales = market.sales.iloc[:: 1 + len(market) // 20_000]
-    facts: dict[str, object] = {}
-    for column in market.features:
-        values = sales[column.name].dropna()
-        if len(values) and column.role is not Role.SALE_TERMS:
-            facts[column.name] = (
-                float(values.quantile(0.5, interpolation="lower"))
-                if column.is_numeric
-                else str(values.mode().iloc[0])
-            )
-    return facts
 
 
 def explain(
@@ -76,9 +60,4 @@ def _reason(line: list[Column], facts: Facts, amount: float) -> Reason:
     if line[0].role in LOCATION_ROLES:
         names = [str(facts[column.name]) for column in line if column.role in PLACE_ROLES]
         return Reason("Location", names[0] if names else "", float(amount))
-    column, value = line[0], facts[line[0].name]
-    if column.is_numeric:
-        value = (
-            f"{value:.0f}" if column.role in YEAR_ROLES else f"{number(value, None)} {column.unit}"
-        )
-    return Reason(column.label, str(value).strip(), float(amount))
+    return Reason(line[0].label, fact_text(line[0], facts[line[0].name]), float(amount))

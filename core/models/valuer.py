@@ -12,12 +12,13 @@ from ..data.columns import Column, Role
 from ..data.homes import Homes, HomesSource, read_homes
 from ..data.market import Facts, Market
 from ..data.parts import settle_parts
+from ..features.typical import typical_facts
 from .calibration import as_ordinary
 from .completion import completed
 from .dating import valuation_dates
 from .flags import SEPARATOR, Flag, home_flags, written
 from .pipeline import opinions_of, scores_of
-from .reasons import Reasons, explain, typical_facts
+from .reasons import Reasons, explain
 from .splits import FEWEST_SALES as FEWEST_SALES
 from .training import Progress, Trained, train
 from .trend import MarketIndex

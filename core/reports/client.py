@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..analysis.comparables import in_miles, sales_around
 from ..analysis.estimate_words import date_sentence, main_reasons, reasons_sentence
-from ..analysis.form import fact_text, identity_columns
+from ..analysis.form import identity_columns
 from ..analysis.grid import Grid, build_grid, market_rates
 from ..analysis.grid_accuracy import Accuracy, measured_accuracy
 from ..analysis.grid_edits import GridEdits
@@ -19,6 +19,7 @@ from ..analysis.grid_text import exact
 from ..analysis.known_homes import home_name, seen_sentence
 from ..data.columns import COORDINATE_ROLES, Role
 from ..data.market import Facts, Market
+from ..features.wording import fact_text
 from ..formats import counted, money, month, percent
 
 if TYPE_CHECKING:

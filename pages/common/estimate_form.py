@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.analysis.form import Field, Form, fact_text
+from core.analysis.form import Field, Form
 from core.analysis.known_homes import home_name
 from core.analysis.what_if import filled_in
 from core.data.market import Facts
+from core.features.wording import fact_text
 from pages.common import estimate_known, estimate_location
 from pages.common.display import literal, note
 from pages.common.estimate_fields import fact_input, field_grid

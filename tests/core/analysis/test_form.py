@@ -5,10 +5,11 @@ import sys
 import numpy as np
 import pytest
 
-from core.analysis.form import fact_text, form_for
+from core.analysis.form import form_for
 from core.analysis.form_changes import altered, changed
 from core.analysis.form_location import point_of, relocated
 from core.data.columns import ABSENT, Column, Role
+from core.features.wording import fact_text
 from tests.markets import market_of
 
 FLOORS = ("Ground floor area", "Upper floor area", "Roughly finished area")

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import PLACE_ROLES, Column
+from ..data.columns import LOCATION_ROLES, PLACE_ROLES, Column
 from ..data.market import Facts, Market
+from .importance import main_facts
 
 _MOST_SALES = 20_000
 # A place with this many sales gets half of its own character, and half of the market's.
@@ -104,6 +105,25 @@ def typical_homes(market: Market, columns: Sequence[Column]) -> Typical:
             covariance, within.T @ np.log(prices / np.median(prices)) / len(sales)
         ),
     )
+
+
+def typical_facts(market: Market) -> dict[str, Any]:
+    """The home that the form opens with, and a middling value for each other fact."""
+    main = typical_homes(market, main_facts(market)).assume({})
+    sales = market.sales.iloc[:: len(market) // _MOST_SALES + 1]
+    facts: dict[str, Any] = {}
+    for column in market.features:
+        if len(values := sales[column.name].dropna()):
+            middle = values.quantile(0.5, "lower") if column.is_numeric else values.mode().iloc[0]
+            facts[column.name] = column.ordinary or (float if column.is_numeric else str)(middle)
+    # Its location is a real one: that of the most middling sale in its place.
+    located = [column.name for column in market.features if column.role in LOCATION_ROLES]
+    unlike = np.abs(np.log(market.prices / np.median(market.prices)))
+    for name in located:
+        cells = market.sales[name]
+        unlike += 10 * (cells != main[name] if name in main else cells.isna()).to_numpy()
+    spot = market.facts(market.sales.iloc[unlike.argmin()])
+    return facts | {name: spot[name] for name in located if name in spot} | main
 
 
 def _followers(covariance: np.ndarray, with_price: np.ndarray) -> np.ndarray:
