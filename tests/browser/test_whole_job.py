@@ -1,5 +1,7 @@
 """From a listing export to a client report, and back to it a month later."""
 
+import re
+
 import pandas as pd
 from pypdf import PdfReader
 
@@ -32,8 +34,9 @@ def exports():
 
 
 def comparables(page):
-    rows = page.locator('[class*="st-key-comparable-"] strong')
-    return [text.split(" ", 1)[1] for text in rows.all_inner_texts()]
+    """The addresses at the head of the grid."""
+    grid = page.get_by_role("table").filter(has_text="Sample Way").first
+    return re.findall(r"\d+ Sample Way", " ".join(grid.inner_text().split()))
 
 
 def swap_a_comparable(page, expect):
@@ -46,6 +49,7 @@ def swap_a_comparable(page, expect):
     page.get_by_role("option").nth(4).click()
     settle(page)
     chosen = comparables(page)
+    assert len(first) == 5
     assert first[0] not in chosen
     assert set(chosen) - set(first)
     return chosen
