@@ -2,7 +2,8 @@
 
     python -m benchmarks.speed MARKETS [--parts PART ...] [--sizes SIZE ...]
 
-MARKETS holds `broker/all.csv`, `king_county/` and `singapore_hdb.parquet`. Run it on an idle machine.
+MARKETS holds `broker/all.csv`, `king_county/` and `singapore_hdb.parquet`.
+Run it on an idle machine.
 """
 
 import argparse

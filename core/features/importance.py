@@ -64,7 +64,7 @@ def main_facts(market: Market, count: int = 10) -> tuple[Column, ...]:
         else:
             pool = [column for column in inputs if column.role in roles and known[column] > 0.1]
             pool = [column for column in pool if not column.part_of] or pool
-            pool = [c for c in pool if market.sales[c.name].nunique() <= _LONG_LIST or c.is_numeric] or pool
+            pool = [column for column in pool if not _is_long_list(column, market)] or pool
         if not pool:
             continue
         best = max(pool, key=lambda column: _gain(inputs[column], left) * known[column])
@@ -78,6 +78,10 @@ def main_facts(market: Market, count: int = 10) -> tuple[Column, ...]:
 
 def asking_order(column: Column) -> int:
     return _ORDER.index(column.role) if column.role in _ORDER else len(_ORDER)
+
+
+def _is_long_list(column: Column, market: Market) -> bool:
+    return column.is_categorical and market.sales[column.name].nunique() > _LONG_LIST
 
 
 def _repeats(column: Column, chosen: list[Column]) -> bool:

@@ -68,7 +68,7 @@ class Filler(TransformerMixin, BaseEstimator):
         return replace(scores, matrix=filled, gaps=gaps)
 
     def donors(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
-        """Similar sales and their shares, which fade to nothing at the last so that none jumps in."""
+        """Similar sales and their shares, which fade out at the last so that none jumps in."""
         donors, distances = self.similarity_.nearest(design, DONORS)
         shares = (1.001 - (distances / (distances[:, -1:] + 1e-9)) ** 2).clip(0)
         return donors, shares / shares.sum(axis=1, keepdims=True)

@@ -23,7 +23,7 @@ def home_flags(market: Market, filler: Filler, scores: Scores) -> Iterator[Flag]
     design = scores.design
     importance = filler.similarity_.importance
     outside = filler.outside(scores)
-    for at in np.flatnonzero(outside.any(axis=0)):
+    for at in np.flatnonzero(outside.any(axis=0)).tolist():
         column = design.number_inputs[at].column
         if column is None:
             continue

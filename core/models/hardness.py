@@ -35,7 +35,7 @@ class Hardness:
         return weights / weights.mean()
 
     def signs(self, inputs: np.ndarray, members: np.ndarray) -> np.ndarray:
-        """The miss expected, the members' disagreement, the price tier and its distance from the middle."""
+        """The miss expected, the members' disagreement, the price tier and how extreme it is."""
         tier = np.clip((inputs[:, -1] - self._means[-1]) / self._spreads[-1], -3, 3)
         return np.column_stack(
             [self.expected(inputs), np.log(members.std(axis=1) + 0.01), tier, np.abs(tier)]

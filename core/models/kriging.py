@@ -1,4 +1,4 @@
-"""Local kriging: the best weighting of nearby sales, by distance, likeness and time between them."""
+"""Local kriging: the best weighting of nearby sales, by distance, likeness and time apart."""
 
 import numpy as np
 from scipy import optimize

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.columns import LOCATION_ROLES, PLACE_ROLES, YEAR_ROLES, Column, Role
+from ..data.columns import LOCATION_ROLES, PLACE_ROLES, Column
 from ..data.market import Facts, Market
 from ..features.wording import fact_text
 

@@ -9,7 +9,7 @@ LEAST_SLOPE = 0.001
 
 
 def signed_solve(gram: np.ndarray, moments: np.ndarray, directions: np.ndarray) -> np.ndarray:
-    """Solves penalised normal equations, holding at its least each coefficient that falls under it."""
+    """Solves penalised normal equations, keeping each slope with a direction at least slight."""
     free = np.ones(len(moments), dtype=bool)
     while True:
         coefficients = LEAST_SLOPE * directions * ~free
