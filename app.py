@@ -26,7 +26,8 @@ PAGES = {
 def main() -> None:
     from pages.common.shell import show
 
-    st.set_page_config(page_title="Homeworth", page_icon=":material/home:", layout="wide")
+    # A Material icon here would be fetched from Google.
+    st.set_page_config(page_title="Homeworth", page_icon="🏠", layout="wide")
     folder = Path(__file__).resolve().parent / "pages"
     groups = {
         group: [

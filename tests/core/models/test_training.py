@@ -65,6 +65,17 @@ def test_the_index_is_not_fooled_by_a_change_in_what_sells():
     assert np.ptp(market_index(read_sales(pd.DataFrame(sales))).curve()["index"]) < 3
 
 
+def test_facts_that_spell_out_the_date_do_not_take_the_trend_from_the_index():
+    random = np.random.default_rng(0)
+    years, start = random.uniform(0, 8, 1500), random.integers(1970, 2015, 1500)
+    left = 99 - (2024 + years - start)
+    prices = np.round(np.exp(12 + 0.05 * years + 0.01 * start - 20 + random.normal(0, 0.05, 1500)))
+    dates = START + pd.to_timedelta(np.round(years * 365), "D")
+    sales = {"Sale date": dates, "Lease start year": start, "Lease left": left, "Price": prices}
+    index = market_index(read_sales(pd.DataFrame(sales)))
+    assert -index.log_level([index.first])[0] == pytest.approx(0.4, abs=0.08)
+
+
 def test_one_price_with_an_extra_zero_barely_moves_other_estimates():
     clean = read_sales(simulated_sales(200, seed=2))
     slipped = repriced(clean, clean.prices * np.where(np.arange(200) == 17, 10, 1))
