@@ -27,7 +27,7 @@ def comparables_map(grid: Grid, backdrop: np.ndarray, *, tiles: bool = False) ->
         if np.isfinite(sale.point).all()
     ]
     if grid.is_placed:
-        marker = {"size": 24, "color": RED}
+        marker = {"size": 28, "color": RED}
         home = map_points(np.array(grid.point), name="This home", marker=marker, hoverinfo="name")
         traces.insert(0, home)
     others = map_points(
