@@ -97,12 +97,10 @@ class Backtest:
         if self.split == "latest" and self.tested.dates is not None:
             first, last = month(self.tested.dates.min()), month(self.tested.dates.max())
             period = first if first == last else f"{first} to {last}"
-            return f"It learnt from {learnt} that came earlier, then priced those of {period}."
+            return f"The valuer learnt from {learnt} from before, then priced those of {period}."
         if len(self.tested) > len(self.unseen):
-            return (
-                f"It was refitted {FOLDS} times, each time without the fifth that it then priced."
-            )
-        return f"It was refitted on {learnt}, then priced the fifth that had been hidden from it."
+            return f"The valuer was refitted {FOLDS} times, without the fifth that it then priced."
+        return f"The valuer was refitted on {learnt}, then priced the fifth hidden from it."
 
     def worst_misses(self, market: Market, count: int = 20) -> pd.DataFrame:
         """The largest errors either way: half the price is as bad a miss as twice the price."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.columns import COORDINATE_ROLES, YEAR_ROLES, Column, Role
+from ..data.columns import COORDINATE_ROLES, Column, Role
 from ..data.market import Market
-from ..formats import listed, money, number
+from ..features.wording import fact_text
+from ..formats import listed, money
 from ..models.lab_fitting import sampled
 from ..models.lab_jobs import Progress, unwatched
 from ..models.metrics import rmsle
@@ -38,15 +39,11 @@ class EffectCurve:
     def finding(self, currency: str) -> str:
         ends = [0, -1] if self.column.is_numeric else [self.prices.argmin(), self.prices.argmax()]
         first, last = (
-            f"{money(self.prices[at], currency, digits=3)} at {self._text(self.values[at])}"
+            f"{money(self.prices[at], currency, digits=3)} at "
+            f"{fact_text(self.column, self.values[at])}"
             for at in ends
         )
         return f"With all else the same, a typical home goes from {first} to {last}."
-
-    def _text(self, value: float | str) -> str:
-        if isinstance(value, str):
-            return value
-        return f"{value:.0f}" if self.column.role in YEAR_ROLES else number(value)
 
 
 def permutation_importance(test: Backtest, progress: Progress = unwatched) -> list[Importance]:

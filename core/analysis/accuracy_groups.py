@@ -35,8 +35,9 @@ class Breakdown:
         )
         if len(ranked) < 2:
             return "There are too few sales in these groups to say which is priced best."
+        homes = "homes estimated at " if self.grouping == "tier" else ""
         best, worst = (
-            f"{name} ({percent(error, 1)}, {counted(count, 'sale')})"
+            f"{homes}{name} ({percent(error, 1)}, {counted(count, 'sale')})"
             for error, name, count in (ranked[0], ranked[-1])
         )
         return f"The median error is smallest for {best} and largest for {worst}."

@@ -25,5 +25,5 @@ def submission(model: Model, market: Market, homes: Homes) -> pd.DataFrame:
     if ids is None or ids.isna().any():
         own = (header for header in homes.given if str(header).strip().casefold() == "id")
         ids = next((homes.given[header] for header in own), pd.RangeIndex(1, len(homes.facts) + 1))
-    prices = np.where(homes.usable, price_homes(model, market, homes.facts).round(2), np.nan)
+    prices = np.where(homes.usable, price_homes(model, market, homes.facts).round(4), np.nan)
     return pd.DataFrame({"Id": np.asarray(ids), "SalePrice": prices})

@@ -149,7 +149,7 @@ class RatioStudy:
         left_out = {"without both a value and a price": self.unusable, "as extreme": self.trimmed}
         counts = [f"{counted(count, 'row')} {why}" for why, count in left_out.items() if count]
         opening = f"Left out: {listed(counts)}. " if counts else ""
-        return f"{opening}These are IAAO's formulas; they are no finding of regulatory compliance."
+        return f"{opening}IAAO's formulas alone don't show regulatory compliance."
 
 
 def ratio_study(estimates: np.ndarray, prices: np.ndarray, trim: bool = False) -> RatioStudy:

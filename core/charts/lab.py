@@ -43,13 +43,16 @@ def bars(
 
 def standings(leaderboard: Sequence[Entry]) -> go.Figure:
     scores = [entry.score for entry in leaderboard]
-    return bars(
+    chart = bars(
         [entry.name for entry in leaderboard],
         [score.rmsle for score in scores],
         [score.spread for score in scores],
         [BLUE] + [faded(BLUE, 0.45)] * (len(scores) - 1),
         _ERROR,
     )
+    # One hopeless model runs off the edge, rather than squashing the rest.
+    edge = min(max(score.rmsle + score.spread for score in scores), 3 * scores[0].rmsle)
+    return chart.update_xaxes(range=[0, 1.02 * edge])
 
 
 def effect_bars(effects: Sequence[Effect]) -> go.Figure:

@@ -10,14 +10,17 @@ from ..errors import InputError
 FEWEST_LOCAL_SALES = 5
 
 
-def priced_area(market: Market) -> Column | None:
-    return market.feature(Role.LIVING_AREA) or market.feature(Role.LOT_AREA)
+def priced_area(market: Market, fewest: int = 15) -> Column | None:
+    """The living area, else the lot area, if enough sales give one."""
+    areas = filter(None, map(market.feature, (Role.LIVING_AREA, Role.LOT_AREA)))
+    return next((area for area in areas if (market.sales[area.name] > 0).sum() >= fewest), None)
 
 
 class PricePerArea:
     def __init__(self, market: Market) -> None:
-        area, sales = priced_area(market), market.sales[market.trainable]
-        if area is None or not (sales[area.name] > 0).any():
+        market = market.take(market.trainable)
+        area, sales = priced_area(market) or priced_area(market, 1), market.sales
+        if area is None:
             raise InputError("A price per area needs a living area or a lot area.")
         sales = sales[sales[area.name] > 0]
         rates = sales[market.price.name] / sales[area.name]

@@ -57,6 +57,7 @@ def by_group(test: Backtest, market: Market) -> None:
         None,
         options=list(groups.groups),
         index=None,
+        placeholder="Choose a group for its own charts",
     )
     if group is not None:
         _charts(test, market, grouping, group)

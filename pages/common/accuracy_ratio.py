@@ -31,7 +31,10 @@ def show(test: Backtest, market: Market) -> None:
     _statistics(study)
     chart(shared(("ratio.chart", key), lambda: ratios_by_value(study, market.currency)))
     note(study.small_print)
-    note("To study assessed values, include them as a column of your sales file.")
+    note(
+        "IAAO is the International Association of Assessing Officers. To study assessed values, "
+        "include them as a column of your sales file."
+    )
 
 
 def _statistics(study: RatioStudy) -> None:

@@ -8,8 +8,8 @@ from core.charts.lab import standings
 from core.data.market import Market
 from core.formats import counted
 from core.models.lab import Entry, Lab
-from pages.common.caching import shared
 from pages.common.display import chart, lacking, note
+from pages.common.home import remembered
 from pages.common.lab_runs import current_lab
 from pages.common.views import controls
 from pages.common.widgets import kept
@@ -32,7 +32,7 @@ def show(market: Market) -> None:
     lab = current_lab(market)
     board = lab.leaderboard
     if board:
-        chart(shared(("standings", findings.identity(board)), lambda: standings(board)))
+        chart(remembered("lab.standings", findings.identity(board), lambda: standings(board)))
         note(findings.board_note(board))
         table = findings.leaderboard_table(board, lab.notes.locked, lab.market.currency)
         st.dataframe(table, column_config=COLUMNS, hide_index=True, height="content")

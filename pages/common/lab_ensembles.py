@@ -10,8 +10,8 @@ from core.formats import listed
 from core.models.lab import Entry, Lab
 from core.models.lab_combiners import METHODS
 from core.models.lab_recipes import Ensemble, suggested_members
-from pages.common.caching import shared
 from pages.common.display import chart, lacking, lead, literal, note
+from pages.common.home import remembered
 from pages.common.lab_runs import current_lab
 from pages.common.widgets import kept
 
@@ -79,6 +79,8 @@ def _weights(members: list[Entry]) -> tuple[float, ...]:
 def _correlations(lab: Lab, members: list[Entry]) -> None:
     st.subheader("Do they miss on the same homes?")
     key, prices = findings.identity(members), lab.bench.market.prices
-    correlations = shared(("errors", key), lambda: findings.error_correlations(members, prices))
+    correlations = remembered(
+        "lab.errors", key, lambda: findings.error_correlations(members, prices)
+    )
     note(findings.correlation_finding(correlations))
-    chart(shared(("errors.chart", key), lambda: correlation_grid(correlations)))
+    chart(remembered("lab.grid", key, lambda: correlation_grid(correlations)))

@@ -12,8 +12,8 @@ from core.formats import counted, listed
 from core.models.lab import Lab
 from core.models.lab_recipes import LABELS, Single
 from core.models.lab_zoo import ALGORITHMS
-from pages.common.caching import shared
 from pages.common.display import chart, lead, note
+from pages.common.home import remembered
 from pages.common.lab_runs import current_lab
 from pages.common.state import workspace
 from pages.common.widgets import kept
@@ -73,7 +73,7 @@ def _effects(lab: Lab, recipe: Single) -> None:
     measured, effects = lab.notes.effects
     if effects:
         lead(findings.effects_finding(measured, effects))
-        chart(shared(("effects", effects), lambda: charts.effect_bars(effects)))
+        chart(remembered("lab.effects", effects, lambda: charts.effect_bars(effects)))
         note("Each bar is one switch, with all else as it was. Left is better; grey may be chance.")
     else:
         note("The effect of each choice will appear here as it is measured.")
@@ -94,7 +94,7 @@ def _selection(lab: Lab, recipe: Single) -> None:
         return
     measured, curve = lab.notes.curve
     lead(findings.curve_finding(measured, curve))
-    chart(shared(("curve", curve), lambda: charts.error_curve(curve)))
+    chart(remembered("lab.curve", curve, lambda: charts.error_curve(curve)))
     steps, enough = {step.count: step for step in curve}, findings.enough_facts(curve).count
     count = kept(st.selectbox, "Facts to keep", "lab.facts", enough, options=list(steps), width=200)
     note(f"Kept most often: {listed(steps[count].facts)}.")

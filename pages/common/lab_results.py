@@ -1,5 +1,6 @@
 """Using one entry: its plot, its price for the Estimate form's home, and a priced test file."""
 
+import pandas as pd
 import streamlit as st
 
 from core.analysis import lab_findings as findings
@@ -14,7 +15,7 @@ from core.models.lab_fitting import Model, losses_of
 from core.reports.tables import CSV_TYPE, csv_bytes
 from pages.common.caching import shared
 from pages.common.display import chart, lacking, literal, note
-from pages.common.home import current_home
+from pages.common.home import current_home, remembered
 from pages.common.lab_runs import current_lab, result_of
 from pages.common.views import controls
 from pages.common.widgets import kept, widget_key
@@ -66,8 +67,8 @@ def _plot(lab: Lab, entry: Entry) -> None:
 
 def _home(lab: Lab, entry: Entry, model: Model, key: tuple[object, ...]) -> None:
     market, home = lab.market, current_home(lab.market)
-    price = shared(
-        ("entry.home", key, str(home)), lambda: price_homes(model, market, market.frame([home]))[0]
+    price = remembered(
+        "lab.home", (key, home), lambda: price_homes(model, market, market.frame([home]))[0]
     )
     st.metric(
         "The home on the Estimate form",
@@ -90,13 +91,13 @@ def _test_file(lab: Lab, model: Model, key: tuple[object, ...]) -> None:
     )
     if (upload := state.get(held)) is None:
         return
-    table = shared(
-        ("entry.file", key, upload.file_id),
-        lambda: submission(
-            model, lab.market, read_homes((upload.name, upload.getvalue()), lab.market)
-        ),
-        working="Pricing the file…",
-    )
+
+    def price() -> pd.DataFrame:
+        with st.spinner("Pricing the file…"):
+            homes = read_homes((upload.name, upload.getvalue()), lab.market)
+            return submission(model, lab.market, homes)
+
+    table = remembered("lab.file", (key, upload.file_id), price)
     priced = int(table["SalePrice"].count())
     note(f"Priced {priced:,} of {counted(len(table), 'home')} in {upload.name}.")
     st.download_button(

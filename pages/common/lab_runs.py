@@ -34,7 +34,7 @@ def follow_runs(lab: Lab) -> None:
             lacking(problem)
 
 
-@st.fragment(run_every=0.7)
+@st.fragment(run_every=1)
 def _progress(lab: Lab, shown: Notebook) -> None:
     status = lab.queue.status()
     if status is None or lab.notes != shown:

@@ -7,8 +7,8 @@ from core.charts.lab import tuning_history
 from core.data.market import Market
 from core.models.lab_tuning import SEARCHES
 from core.models.lab_zoo import ALGORITHMS
-from pages.common.caching import shared
 from pages.common.display import chart, lead, note
+from pages.common.home import remembered
 from pages.common.lab_preparation import chosen_preparation, model_picker
 from pages.common.lab_runs import current_lab
 from pages.common.views import controls
@@ -38,5 +38,5 @@ def show(market: Market) -> None:
     note(f"Searches: {searched}. It uses your choices under Preparation.")
     if attempts := lab.notes.attempts:
         lead(tuning_finding(attempts))
-        chart(shared(("tuning", attempts), lambda: tuning_history(attempts)))
+        chart(remembered("lab.tuning", attempts, lambda: tuning_history(attempts)))
         note(tuning_note(attempts))

@@ -76,5 +76,5 @@ def test_effect_curves_recover_the_true_effects(simulated, tested):
     area = effect_curve(tested, simulated.column("Living area"))
     assert np.polyfit(np.log(area.values), np.log(area.prices), 1)[0] == pytest.approx(0.6, abs=0.1)
     pool = effect_curve(tested, simulated.column("Pool"))
-    assert pool.values == ["No", "Yes"]
+    assert pool.finding("$").endswith("at Yes.")
     assert np.log(pool.prices[1] / pool.prices[0]) == pytest.approx(0.06, abs=0.025)

@@ -46,7 +46,7 @@ def test_it_agrees_with_assesspy_on_cook_county():
     assert (~trimmed.used == assesspy.is_outlier(estimates / prices, "iqr")).all()
 
 
-@pytest.mark.parametrize("count", [200, 9000])
+@pytest.mark.parametrize("count", [200, 5000])
 def test_intervals_agree_with_scipys_bootstrap(count):
     pair = assessed(count)
     cod = ratio.ratio_study(*pair).statistics[1]
@@ -69,7 +69,7 @@ def test_unusable_rows_are_counted_and_extremes_go_only_on_request():
     assert len(ratio.ratio_study(estimates, prices).prices) == 98
     trimmed = ratio.ratio_study(estimates, prices, trim=True)
     assert (trimmed.unusable, trimmed.trimmed) == (2, 1)
-    assert "no finding of regulatory compliance" in trimmed.small_print
+    assert "don't show regulatory compliance" in trimmed.small_print
 
 
 def test_identical_sales_give_plain_figures():

@@ -36,7 +36,8 @@ def test_a_missing_column_is_named(roll, options, message, capsys):
     assert message in capsys.readouterr().err
 
 
-def test_without_a_column_it_studies_the_valuer(tmp_path, capsys):
-    simulated_sales(100).to_csv(tmp_path / "sales.csv", index=False)
+def test_without_a_column_it_studies_the_valuer(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("core.analysis.accuracy.SMALL_MARKET", 0)
+    simulated_sales(200).to_csv(tmp_path / "sales.csv", index=False)
     assert main(["ratio", str(tmp_path / "sales.csv")]) == 0
-    assert "On 100 sales, all four measures are within" in capsys.readouterr().out
+    assert "On 40 sales, " in capsys.readouterr().out

@@ -35,7 +35,7 @@ def repriced(market, rows, factor):
 
 @pytest.fixture(scope="module")
 def small(simulated):
-    return simulated.take(np.arange(150))
+    return simulated.take(np.arange(100))
 
 
 @pytest.fixture(scope="module")
