@@ -3,6 +3,10 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.common.cookie import with_cookie
+from pages.common.failures import explain
 
 PAGES = {
     "Price": [
@@ -40,4 +44,4 @@ def main() -> None:
 
 
 # With a plain script, a deep link to a cold server would skip this file.
-app = st.App(main)
+app = st.App(main, middleware=[Middleware(with_cookie)], on_script_error=explain)

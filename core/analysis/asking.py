@@ -67,7 +67,7 @@ def asking_sentence(asking: float, estimate: "Estimate", share_below: float, cur
 
 def competition(valuer: "Valuer", home: Facts, estimate: "Estimate") -> Competition:
     market = valuer.market
-    found = valuer.similarity.nearest(market.frame([home]), _SIMILAR_SALES, estimate.valued_at)[0]
+    found = valuer.nearest(market.frame([home]), _SIMILAR_SALES, estimate.valued_at)[0]
     similar = market.sales.iloc[found[0]]
     asked = _numbers(market, similar, Role.LIST_PRICE)
     rivals, estimates = _rivals(valuer, home, estimate)

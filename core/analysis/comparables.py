@@ -70,7 +70,7 @@ def _nearest(
     """Looks ever further for the homes whose nearest sales are their own, or repeats of one."""
     found, rows, wanted = np.full((len(homes), count), NONE), np.arange(len(homes)), count + 2
     while len(rows) and among.any():
-        near = valuer.similarity.nearest(homes.iloc[rows], wanted, as_of, among)[0]
+        near = valuer.nearest(homes.iloc[rows], wanted, as_of, among)[0]
         found[rows] = _first(near, _is_new(valuer.market, near, own[rows]), count)
         if near.shape[1] < wanted:
             break

@@ -85,7 +85,7 @@ def time_line(
     contract = market.find(Role.CONTRACT_DATE)
     dates = pd.concat([sold, sales[contract.name]], axis=1).min(axis=1) if contract else sold
     moves = index.log_level([to]) - index.log_level(dates)
-    margins = ndtri((1 + LEVEL) / 2) * np.hypot(index.error([to]), index.error(dates))
+    margins = ndtri((1 + LEVEL) / 2) * index.change_error(dates, to)
     shares, lows, highs = np.round(np.expm1([moves, moves - margins, moves + margins]), 3)
     shares[dates.isna().to_numpy()] = 0
     count = int(market.dates[market.trainable].count())

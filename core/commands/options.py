@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -20,6 +21,15 @@ def add_reading(parser: ArgumentParser) -> None:
         "--date-order", choices=["dmy", "mdy"], help="how to read dates like 03/04/2025"
     )
     parser.add_argument("--sheet", help="the sheet of a workbook that holds the sales")
+
+
+def add_terms(parser: ArgumentParser) -> None:
+    parser.add_argument("--level", type=float, default=0.9, help="of the range: 0.5 to 0.99")
+    parser.add_argument("--as-of", type=day, metavar="DATE", help="value all homes at this date")
+
+
+def day(text: str) -> date:
+    return date.fromisoformat(text)
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..files import write_atomically
 from ..formats import counted
-from .options import add_sales, market_from
-from .value import day
+from .options import add_sales, add_terms, market_from, show_progress
 
 if TYPE_CHECKING:
     from ..data.homes import Homes
@@ -28,8 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--recommend", type=amount, metavar="PRICE", help="your own price, if HOMES has one home"
     )
-    parser.add_argument("--level", type=float, default=0.9, help="of the range: 0.5 to 0.99")
-    parser.add_argument("--as-of", type=day, metavar="DATE", help="value all homes at this date")
+    add_terms(parser)
 
 
 def amount(text: str) -> float:
@@ -51,7 +49,8 @@ def run(args: Namespace) -> None:
     broker, market = _broker(args), market_from(args)
     homes = read_homes(args.homes, market, date_order=args.date_order)
     _check(homes, args)
-    reports = reports_for(fit(market), homes, args.level, args.as_of, args.recommend)
+    valuer = fit(market, progress=show_progress)
+    reports = reports_for(valuer, homes, args.level, args.as_of, args.recommend)
     if kind == ".pdf":
         content = report_pdf(reports, broker)
     else:

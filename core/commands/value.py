@@ -1,25 +1,19 @@
 """`homeworth value`: price each home in a file."""
 
 from argparse import ArgumentParser, Namespace
-from datetime import date
 from pathlib import Path
 
 from ..files import write_atomically
 from ..formats import counted
-from .options import add_sales, market_from, show_progress
+from .options import add_sales, add_terms, market_from, show_progress
 
 
 def configure(parser: ArgumentParser) -> None:
     add_sales(parser)
     parser.add_argument("homes", metavar="HOMES", help="a file of homes to price")
     parser.add_argument("-o", "--output", required=True, type=Path, help="a .csv or .xlsx file")
-    parser.add_argument("--level", type=float, default=0.9, help="of the range: 0.5 to 0.99")
-    parser.add_argument("--as-of", type=day, metavar="DATE", help="value all homes at this date")
+    add_terms(parser)
     parser.add_argument("--effort", choices=["quick", "thorough"], default="quick")
-
-
-def day(text: str) -> date:
-    return date.fromisoformat(text)
 
 
 def run(args: Namespace) -> None:

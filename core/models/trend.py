@@ -30,6 +30,7 @@ class MarketIndex:
     levels: np.ndarray
     # Standard error of each level, against the period as a whole.
     errors: np.ndarray
+    covariance: np.ndarray
     slope: float
     slope_error: float
 
@@ -57,10 +58,13 @@ class MarketIndex:
     def log_level(self, dates: Any) -> np.ndarray:
         return self.at(years_of(dates))
 
-    def error(self, dates: Any) -> np.ndarray:
-        years = years_of(dates)
-        inside = np.interp(np.nan_to_num(years, nan=self.knots[-1]), self.knots, self.errors)
-        return np.sqrt(inside**2 + self.forecast_variance(years))
+    def change_error(self, dates: Any, to: pd.Timestamp) -> np.ndarray:
+        """The standard error of the change in log level from each of the dates to another."""
+        years = np.nan_to_num(years_of([*dates, to]), nan=self.knots[-1])
+        shares = np.array([np.interp(years, self.knots, one) for one in np.eye(len(self.knots))])
+        changes = shares[:, -1:] - shares[:, :-1]
+        inside = np.einsum("kd,kd->d", changes, self.covariance @ changes).clip(0)
+        return np.sqrt(inside + self.forecast_variance(years[-1:]))
 
     def curve(self) -> pd.DataFrame:
         """The index, 100 at the last sale, with its 90% band."""
@@ -82,7 +86,7 @@ def smooth_trend(
     years, residuals, weights = years[dated], residuals[dated], weights[dated]
     span = np.ptp(years)
     if span == 0:
-        return MarketIndex(years[:1], np.zeros(1), np.zeros(1), 0.0, 0.0)
+        return MarketIndex(years[:1], np.zeros(1), np.zeros(1), np.zeros((1, 1)), 0.0, 0.0)
     count = int(np.clip(np.ceil(span / MONTH * 2), 1, MOST_KNOTS - 1)) + 1
     knots = np.linspace(years.min(), years.max(), count)
     bins = np.round((years - knots[0]) / span * (count - 1)).astype(int)
@@ -108,7 +112,8 @@ def smooth_trend(
     back = min(count - 1, max(1, round(3 * MONTH / (knots[1] - knots[0]))))
     contrast = (np.eye(count)[-1] - np.eye(count)[-1 - back]) / (knots[-1] - knots[-1 - back])
     slope_error = np.sqrt(max(contrast @ covariance @ contrast, 0))
-    return MarketIndex(knots, path - path[-1], np.sqrt(variances), contrast @ path, slope_error)
+    levels, errors = path - path[-1], np.sqrt(variances)
+    return MarketIndex(knots, levels, errors, covariance, contrast @ path, slope_error)
 
 
 def _posterior(

@@ -68,10 +68,6 @@ class Valuer:
             {"estimate": estimates, "scored": np.isfinite(estimates)}, index=market.sales.index
         )
 
-    @property
-    def similarity(self) -> "Valuer":
-        return self
-
     def value(
         self,
         homes: Homes | HomesSource,

@@ -4,10 +4,12 @@ import re
 import secrets
 
 import streamlit as st
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _NAME = "homeworth"
 # Browsers keep a cookie for 400 days at most. Each visit starts them again.
-_ATTRIBUTES = f"Path=/; Max-Age={400 * 24 * 3600}; SameSite=Lax"
+_ATTRIBUTES = f"Path=/; Max-Age={400 * 24 * 3600}; SameSite=Lax; HttpOnly"
 
 
 def browser_secret() -> str:
@@ -16,14 +18,31 @@ def browser_secret() -> str:
     return str(st.session_state["secret"])
 
 
-def remember_browser() -> None:
-    script = f'<script>document.cookie = "{_NAME}={browser_secret()}; {_ATTRIBUTES}"</script>'
-    st.html(script, unsafe_allow_javascript=True)
+def with_cookie(app: ASGIApp, /) -> ASGIApp:
+    """Sends the cookie with each page. One set by a script would last only a week in Safari."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or "text/html" not in HTTPConnection(scope).headers.get(
+            "accept", ""
+        ):
+            return await app(scope, receive, send)
+        cookie = _cookie(HTTPConnection(scope))
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], (b"set-cookie", cookie.encode())]
+            await send(message)
+
+        return await app(scope, receive, send_with_cookie)
+
+    return serve
+
+
+def _cookie(request: HTTPConnection) -> str:
+    secure = "; Secure" if request.url.scheme == "https" else ""
+    return f"{_NAME}={_sound_or_new(request.cookies.get(_NAME))}; {_ATTRIBUTES}{secure}"
 
 
 def _sound_or_new(held: str | None) -> str:
-    return (
-        held
-        if isinstance(held, str) and re.fullmatch("[0-9a-f]{64}", held)
-        else secrets.token_hex(32)
-    )
+    is_sound = isinstance(held, str) and re.fullmatch("[0-9a-f]{64}", held)
+    return str(held) if is_sound else secrets.token_hex(32)

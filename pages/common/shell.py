@@ -5,8 +5,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from core.errors import InputError
 from pages.common import sidebar, state
-from pages.common.cookie import remember_browser
-from pages.common.display import literal
+from pages.common.failures import warn
 
 # Less empty space above the page, and a menu short enough to leave the filters in view.
 _STYLE = """<style>
@@ -31,15 +30,10 @@ def show(page: StreamlitPage) -> None:
         state.tell(f"Your changes are not being saved. {error}")
     with st.sidebar:
         sidebar.show(banner)
-        remember_browser()
     with banner:
         for message in st.session_state.pop("warnings", ()):
-            _warn(message)
+            warn(message)
     try:
         page.run()
     except InputError as error:
-        _warn(str(error))
-
-
-def _warn(message: str) -> None:
-    st.warning(literal(message), icon=":material/error:")
+        warn(str(error))

@@ -3,6 +3,8 @@ from tests.simulate import simulated_sales
 
 
 def test_a_cold_deep_link_then_a_larger_home_costs_more(server, page, expect):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
     visit(page, f"{server.url}/your_data")
     expect(page.get_by_text("2,930 closed sales")).to_be_visible()
     expect(page.get_by_test_id("stNavSectionHeader")).to_have_count(4)
@@ -13,6 +15,8 @@ def test_a_cold_deep_link_then_a_larger_home_costs_more(server, page, expect):
     enter(page, "Living area", 2600)
     expect(figure(page, "Estimated price")).not_to_have_text(shown)
     assert amount(page) > 1.1 * before
+    assert [url for url in asked if url.startswith("http") and server.url not in url] == []
+    assert "homeworth" not in page.evaluate("document.cookie")
 
 
 def test_another_market_has_its_own_form(server, page, expect):

@@ -31,7 +31,7 @@ def test_a_row_number_is_enough_to_keep_a_home_from_its_own_sale():
 def test_the_order_is_that_of_the_valuers_similarity(valuer):
     market = valuer.market
     home, is_house = market.frame([HOME]), market.sales["Property type"].eq("House").to_numpy()
-    nearest = valuer.similarity.nearest(home, 20, among=is_house)[0][0]
+    nearest = valuer.nearest(home, 20, among=is_house)[0][0]
     first_of_each_home = np.sort(np.unique(market.groups[nearest], return_index=True)[1])
     assert find_comparables(valuer, home)[0].tolist() == nearest[first_of_each_home][:5].tolist()
 
