@@ -57,9 +57,7 @@ def _plot(lab: Lab, entry: Entry) -> None:
     market, estimates = lab.bench.market, entry.score.estimates
     figure = shared(
         ("entry.plot", findings.identity([entry])),
-        lambda: predicted_against_actual(
-            estimates, market.prices, market.currency, lab.market.names(market.sales).tolist()
-        ),
+        lambda: predicted_against_actual(estimates, market.prices, market.currency),
     )
     chart(figure)
     note("Each sale is priced by a fit that never saw it.")
