@@ -11,7 +11,8 @@ from .flags import Flag
 from .trend import MarketIndex
 
 # The index is followed this far outside the period of the sales, and no further.
-HORIZON = np.timedelta64(366, "D")
+HORIZON = np.timedelta64(731, "D")
+_A_YEAR = np.timedelta64(366, "D")
 
 
 def valuation_dates(
@@ -30,7 +31,7 @@ def valuation_dates(
     flags = [
         (late, f"Valued as of the last sale, {day(index.last)}, long before the date asked for"),
         (early, f"Valued as of the first sale, {day(index.first)}, long after the date asked for"),
-        (asked < last - HORIZON, "Valued at a date over a year before the last sale"),
+        (asked < last - _A_YEAR, "Valued at a date over a year before the last sale"),
     ]
     return np.select([late, early], [last, first], asked).astype("datetime64[us]"), flags
 

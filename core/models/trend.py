@@ -14,8 +14,8 @@ MONTH = 1 / 12
 MOST_KNOTS = 96
 # Past the last sale the trend fades with this time constant.
 FADE = 6 * MONTH
-# What no past sale can tell: the market's wander in a year, in log price.
-YEARLY_DRIFT = 0.05
+# What no past sale can tell, in log price a year: the market's wander, and a new trend setting in.
+YEARLY_DRIFT, NEW_TREND = 0.05, 0.04
 # Yearly spreads of the slope and of the level. The data weigh each pair.
 _BENDS = (0.01, 0.03, 0.08, 0.2, 0.5)
 _WANDERS = (0.003, 0.02, 0.05)
@@ -50,7 +50,8 @@ class MarketIndex:
     def forecast_variance(self, years: np.ndarray) -> np.ndarray:
         """What a date outside the period of the sales adds to an estimate's variance."""
         outside = np.nan_to_num(np.abs(years - np.clip(years, self.knots[0], self.knots[-1])))
-        return (self.slope_error * self._carried(years)) ** 2 + YEARLY_DRIFT**2 * outside
+        unforeseen = YEARLY_DRIFT**2 * outside + (NEW_TREND * outside) ** 2
+        return (self.slope_error * self._carried(years)) ** 2 + unforeseen
 
     def _carried(self, years: np.ndarray) -> np.ndarray:
         return FADE * -np.expm1(-np.maximum(np.nan_to_num(years - self.knots[-1]), 0) / FADE)

@@ -85,4 +85,4 @@ def _date(valuer: "Valuer") -> None:
     st.date_input(
         "Valuation date", None, *_DATE_LIMITS, key=key, on_change=store, format="YYYY-MM-DD"
     )
-    note("Leave it blank for today, or for the last sale's date if that is over a year ago.")
+    note("Leave it blank for today, or for the last sale's date if that is over two years ago.")
