@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -73,6 +73,16 @@ def _floats_as_text(floats: pa.Array) -> pa.Array:
     wholes = pa.array(np.where(is_whole, numbers, 0).astype(np.int64)).cast(pa.string())
     others = pc.replace_substring_regex(encoded.dictionary.cast(pa.string()), r"\.\d{3}$", r"\00")
     return pc.if_else(is_whole, wholes, others).take(encoded.indices)
+
+
+def categorical(codes: np.ndarray, levels: tuple[str, ...]) -> pd.Categorical:
+    """From each row's place among the levels, or -1 for unknown."""
+    return pd.Categorical.from_codes(codes, dtype=_category_type(levels), validate=False)
+
+
+@lru_cache(maxsize=256)
+def _category_type(levels: tuple[str, ...]) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(levels, dtype="str"))
 
 
 def mix(columns: Sequence[np.ndarray]) -> np.ndarray:

@@ -1,18 +1,19 @@
 """One column of homes to be priced, in the units, spellings and conventions of a market."""
 
+import re
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from .cells import Cells
+from .cells import Cells, as_text, categorical
 from .columns import DATE_ROLES, NO, YES, Column, Origin, Role
 from .headers import read_header
 from .levels import in_spelling_of, tidy_levels
 from .market import Market
+from .numbers import PLAIN_NUMBER
 from .scales import ranks_on_scale
 from .units import usual_unit
 from .values import (
@@ -26,14 +27,15 @@ from .values import (
     read_numbers,
 )
 
+_PLAIN_NUMBER = re.compile(PLAIN_NUMBER, re.ASCII)
+
 
 def as_found(column: Column, found: Origin, market: Market, date_order: str | None) -> Column:
     """The market's column, set to be read from the homes' headers."""
-    header, unit = found.headers[0], column.unit
+    header = found.headers[0]
     given = column.origin.unit if header == column.name else ""
     if column.role in AREA_ROLES:
         given = read_header(header).unit or given
-        unit = unit or _likely_unit(column, market)
     origin = replace(
         column.origin,
         headers=found.headers,
@@ -41,7 +43,7 @@ def as_found(column: Column, found: Origin, market: Market, date_order: str | No
         unit=given,
         date_order=date_order or column.origin.date_order,
     )
-    return replace(column, unit=unit, origin=origin)
+    return replace(column, origin=origin)
 
 
 def _likely_unit(column: Column, market: Market) -> str:
@@ -52,31 +54,41 @@ def _likely_unit(column: Column, market: Market) -> str:
 
 
 def already_typed(column: Column, given: pd.Series, market: Market) -> Any:
-    """The values, if they need no reading: possible numbers, or the market's own levels."""
-    if (
-        len(column.headers) > 1
-        or column.origin.member
-        or column.origin.unit not in ("", column.unit)
-    ):
+    """The values, if they need no reading: plain, possible numbers, or the market's own levels."""
+    origin = column.origin
+    if len(origin.headers) > 1 or origin.member or origin.unit not in ("", column.unit):
         return None
-    if column.is_numeric and given.dtype.kind in "iuf":
-        numbers = given.to_numpy(float, copy=True, na_value=np.nan)
+    if column.is_numeric:
+        numbers = np.array([_plain_number(cell) for cell in given.tolist()], float)
+        if column.role is Role.LOT_AREA and not column.unit:
+            column = replace(column, unit=_likely_unit(column, market))
         return numbers if (possible(column, numbers) | np.isnan(numbers)).all() else None
-    kind = market.sales[column.name].dtype if column.is_categorical else None
-    if isinstance(kind, pd.CategoricalDtype) and isinstance(given.dtype, pd.StringDtype):
-        codes = kind.categories.get_indexer(given.array)
-        if (codes >= 0).all():
-            return pd.Categorical.from_codes(codes, dtype=kind, validate=False)
+    if column.is_categorical:
+        levels = market.levels[column.name]
+        places: dict[str | None, int] = {level: n for n, level in enumerate(levels)}
+        places[None] = -1
+        codes = [places.get(as_text(cell)) for cell in given.tolist()]
+        return None if None in codes else categorical(np.array(codes), levels)
     return None
 
 
+def _plain_number(cell: Any) -> float:
+    """Infinite, and so impossible, for a cell that takes more reading."""
+    if type(cell) is float:
+        return cell
+    text = as_text(cell)
+    return np.nan if text is None else float(text) if _PLAIN_NUMBER.match(text) else np.inf
+
+
 def read_as_market(column: Column, cells: Cells, market: Market) -> Typed:
+    if column.role in AREA_ROLES and not column.unit:
+        column = replace(column, unit=_likely_unit(column, market))
     if column.is_numeric:
         sold = market.prices if column.role is Role.LIST_PRICE else market.sales[column.name]
         return read_numbers(column, cells, least_likely(column, np.asarray(sold)[:2_000]))
     if not column.is_categorical:
         return read_column(column, cells)
-    known = column.levels or market.sales[column.name].astype("category").cat.categories.tolist()
+    known = market.levels[column.name]
     if known and set(known) <= {YES, NO}:
         return as_category(as_answers(cells), cells)
     levels = in_spelling_of(known, tidy_levels(column, cells))
@@ -106,12 +118,5 @@ def unknown(column: Column, count: int) -> Any:
     if column.role in DATE_ROLES:
         return np.full(count, np.datetime64("NaT", "us"))
     if column.is_categorical:
-        return pd.Categorical.from_codes(
-            np.full(count, -1), dtype=_kind(column.levels), validate=False
-        )
+        return categorical(np.full(count, -1), column.levels)
     return pd.array(pa.nulls(count, pa.string()), "str")
-
-
-@lru_cache(maxsize=256)
-def _kind(levels: tuple[str, ...]) -> pd.CategoricalDtype:
-    return pd.CategoricalDtype(pd.Index(levels, dtype="str"))

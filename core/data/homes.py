@@ -86,7 +86,7 @@ def read_homes(source: HomesSource, market: Market, *, date_order: str | None = 
     # In a dict, None is unknown; in a table, a blank means what it meant in the sales.
     is_table = isinstance(source, str | Path | pd.DataFrame) or _is_upload(source)
     blank = {
-        c.name: grid[c.headers[0]].codes < 0
+        c.name: typed[c.name].cells.codes < 0 if c.name in typed else pd.isna(values[c.name])
         for c in columns
         if is_table and c.origin.blank_is_absent
     }

@@ -20,10 +20,10 @@ def match_columns(columns: Sequence[Column], grid: Grid, price: Column) -> dict[
     free = [header for header in grid if read_header(header).key != read_header(price.name).key]
     for spell in (_exact, _loose, _by_label):
         spellings = {spelling: header for header in reversed(free) for spelling in spell(header)}
-        for column in columns:
+        for column in [column for column in columns if free and column.name not in found]:
             wanted = [column.name] if spell is not _by_label else [column.title, column.label]
             hits = [spellings[s] for name in wanted for s in spell(name) if s in spellings]
-            if column.name not in found and hits and hits[0] in free:
+            if hits and hits[0] in free:
                 found[column.name] = Origin((hits[0],))
                 free.remove(hits[0])
     for column in columns:

@@ -15,7 +15,7 @@ from .lexicon import word_list
 from .units import CURRENCIES, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
 
 LARGEST = 1e15
-_PLAIN = r"^-?\d+(\.(\d\d?|\d{4,}))?$"
+PLAIN_NUMBER = r"^-?\d+(\.(\d\d?|\d{4,}))?$"
 _PARTS = r"^(?P<before>\D*)(?P<body>\d(?:[\d.,' ]*\d)?)(?P<after>\D*2?\.?|[eE][-+]?\d{1,2})$"
 _PAIR = (
     r"(?i)^(?P<left>\D*\d[\d.,' ]*[^\d+–-]*?)\s*"
@@ -120,7 +120,7 @@ def _fill(numbers: Numbers, places: np.ndarray, found: Numbers) -> None:
 
 def _parse_single(texts: pa.Array, style: NumberStyle) -> Numbers:
     numbers = _unread(len(texts))
-    plain = matches(texts, _PLAIN)
+    plain = matches(texts, PLAIN_NUMBER)
     numbers.values[plain] = texts.filter(plain).cast(pa.float64())
     if not plain.all():
         _fill(numbers, np.flatnonzero(~plain), _parse_dressed(texts.filter(~plain), style)[0])

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .cells import categorical
 from .columns import ABSENT, NO, YEAR_ROLES, YES, Column
 from .headers import read_header
 from .vocabulary import THINGS, WHOLE_THING
+
+_NONE = frozenset({ABSENT, NO})
 
 
 def lacks(columns: Sequence[Column], homes: pd.DataFrame, thing: str) -> np.ndarray:
@@ -18,7 +21,7 @@ def lacks(columns: Sequence[Column], homes: pd.DataFrame, thing: str) -> np.ndar
     absent = np.zeros(len(homes), dtype=bool)
     for column in columns:
         if column.part_of == thing and column.tells_absence:
-            absent |= _says_none(column, homes[column.name])
+            absent |= _says_none(column, homes[column.name].values)
     return absent
 
 
@@ -26,9 +29,13 @@ def settle_parts(columns: Sequence[Column], homes: pd.DataFrame) -> pd.DataFrame
     """The homes, with `ABSENT` or 0 in every part of each thing that one is known to lack."""
     settled = homes.copy(deep=False)
     for thing, parts in _parts_by_thing(columns).items():
-        if (absent := lacks(parts, homes, thing)).any():
-            for part in parts:
-                settled[part.name] = _emptied(part, homes[part.name], absent)
+        absent = lacks(parts, homes, thing)
+        for part in parts if absent.any() else ():
+            values = homes[part.name].values
+            is_empty = pd.isna(values) if part.role in YEAR_ROLES else _says_none(part, values)
+            if (rows := absent & ~is_empty).any():
+                emptied = _emptied(part, values, rows)
+                settled[part.name] = pd.Series(emptied, homes.index, emptied.dtype)
     return settled
 
 
@@ -49,7 +56,7 @@ def fill_blank_parts(
         absent &= (unknown | none).all(axis=0)
         for part, rows in zip(parts, unknown & absent, strict=True):
             if rows.any():
-                table[part.name] = _emptied(part, pd.Series(table[part.name]), rows)
+                table[part.name] = _emptied(part, table[part.name], rows)
     return pd.DataFrame(table, copy=False)
 
 
@@ -58,7 +65,7 @@ def describe_parts(columns: Sequence[Column], homes: pd.DataFrame) -> list[Colum
     described = {column.name: column for column in columns}
     for parts in _parts_by_thing(columns).values():
         tellers = [part for part in parts if _speaks_for_whole(part, parts, homes)]
-        is_ever_said = any(_says_none(part, homes[part.name]).any() for part in tellers)
+        is_ever_said = any(_says_none(part, homes[part.name].values).any() for part in tellers)
         for part in parts:
             is_yes_no = _is_yes_no(part, homes[part.name])
             is_worded = part.is_categorical and not is_yes_no
@@ -85,8 +92,8 @@ def _says_none(column: Column, values: Any) -> np.ndarray:
     if column.is_numeric:
         return np.asarray(values, float) == 0
     if isinstance(values, pd.Categorical):
-        return np.append(np.isin(values.categories.tolist(), [ABSENT, NO]), False)[values.codes]
-    return np.asarray(values.isin([ABSENT, NO]))
+        return np.array([*(n in _NONE for n in values.categories.tolist()), False])[values.codes]
+    return np.array([value in _NONE for value in values.tolist()], bool)
 
 
 def _is_yes_no(column: Column, values: pd.Series) -> bool:
@@ -100,16 +107,19 @@ def _speaks_for_whole(part: Column, parts: list[Column], homes: pd.DataFrame) ->
     others = re.sub(rf"\b({thing})\b", "", phrase).split()
     if part.role in YEAR_ROLES or not (WHOLE_THING.issuperset(others) or len(parts) == 1):
         return False
-    none = _says_none(part, homes[part.name])
+    none = _says_none(part, homes[part.name].values)
     rest = [p for p in parts if p is not part and p.is_numeric and p.role not in YEAR_ROLES]
     contradicted = (homes[[p.name for p in rest]].to_numpy(float)[none] > 0).any(axis=1)
     return phrase != "miscellaneous value" and contradicted.sum() <= 0.2 * none.sum()
 
 
-def _emptied(part: Column, values: pd.Series, rows: np.ndarray) -> pd.Series:
+def _emptied(part: Column, values: Any, rows: np.ndarray) -> Any:
     if part.is_numeric:
-        return values.mask(rows, np.nan if part.role in YEAR_ROLES else 0.0)
+        return np.where(rows, np.nan if part.role in YEAR_ROLES else 0.0, values)
     none = NO if part.origin.is_yes_no else ABSENT
-    if isinstance(values.dtype, pd.CategoricalDtype) and none not in values.cat.categories:
-        values = values.cat.set_categories([none, *values.cat.categories])
-    return values.mask(rows, none)
+    if not isinstance(values, pd.Categorical):
+        return np.where(rows, none, np.asarray(values, object))
+    levels, codes = tuple(values.categories.tolist()), values.codes.astype(int)
+    if none not in levels:
+        levels, codes = (none, *levels), codes + (codes >= 0)
+    return categorical(np.where(rows, levels.index(none), codes), levels)
