@@ -26,6 +26,7 @@ def run(args: Namespace) -> None:
     priced = fit(market, args.effort, show_progress).value(
         homes, args.level, args.as_of, show_progress
     )
+    show_progress(1, "")
     excel = args.output.suffix.lower() == ".xlsx"
     write_atomically(
         args.output, excel_bytes({"Estimates": priced}) if excel else csv_bytes(priced)

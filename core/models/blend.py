@@ -25,6 +25,7 @@ class Blend(BaseEstimator):
         self.plan = plan
 
     def fit(self, scores: Scores, y: object = None) -> Self:
+        scores = scores.sample(self.plan.blend_sales)
         matrix, target, plan = scores.matrix, scores.target, self.plan
         self.lowest_, self.highest_ = matrix.min(axis=0), matrix.max(axis=0)
         self.middle_ = target.mean()

@@ -14,6 +14,8 @@ EFFORTS = ("quick", "thorough")
 class Plan:
     # Unseen errors enough to calibrate on. A large market stops at the fold that gives them.
     errors: int
+    # The blend learns from no more sales than this. All of them serve as neighbours.
+    blend_sales: int
     neighbours: int
     landmarks: int
     lightgbm_rounds: int
@@ -29,6 +31,7 @@ def plan_for(effort: str, sales: int) -> Plan:
     small = sales < 4000
     return Plan(
         errors=6000 * more,
+        blend_sales=400_000 * more,
         neighbours=32 if more == 1 else 48,
         landmarks=(1500 if sales <= 1500 else 600) * more,
         lightgbm_rounds=200 * more,

@@ -19,8 +19,7 @@ from .lab_recipes import Recipe, Single
 from .lab_studies import Effect, Step, effects, error_curve
 from .lab_tuning import Attempt, tune
 from .lab_zoo import ALGORITHMS
-from .splits import random_test_rows
-from .valuer import FEWEST_SALES
+from .splits import FEWEST_SALES, random_test_rows
 
 MOST_ENTRIES = 60
 MOST_FITTED = 6

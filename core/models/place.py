@@ -113,6 +113,8 @@ class Neighbours:
         """The columns in `NAMES`. With `groups`, each home's own sales are left out."""
         result = np.full((len(sites.points), len(NAMES)), np.nan)
         known = np.flatnonzero(np.isfinite(sites.points[:, 0]))
+        # Strip by strip, so that a chunk's neighbours are already in the processor's cache.
+        known = known[np.lexsort([sites.points[known, 1], sites.points[known, 0] // self._near])]
         for start in range(0, len(known), _CHUNK):
             rows = known[start : start + _CHUNK]
             result[rows] = self._describe(sites[rows], None if groups is None else groups[rows])

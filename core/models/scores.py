@@ -37,6 +37,16 @@ class Scores:
     def directions(self) -> np.ndarray:
         return np.array([source.direction for source in self.inputs], dtype=int)
 
+    def sample(self, most: int) -> "Scores":
+        """No more than so many training sales, evenly spread."""
+        if len(self.target) <= most:
+            return self
+        rows = np.linspace(0, len(self.target) - 1, most).astype(int)
+        taken = {
+            name: getattr(self, name)[rows] for name in ("matrix", "offsets", "target", "weights")
+        }
+        return replace(self, design=self.design.take(rows), **taken)
+
     def named(self, name: str) -> np.ndarray:
         """The mask of the column that the neighbours give under this name."""
         return np.array([source.name == name for source in self.inputs], dtype=bool)

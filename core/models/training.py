@@ -1,8 +1,9 @@
 """Fitting the pipeline on all sales, and beside it the ones that calibrate its ranges."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 
@@ -34,6 +35,13 @@ class Trained:
     scored: np.ndarray
 
 
+@contextmanager
+def side_by_side() -> Iterator[ThreadPoolExecutor]:
+    """Threads with one core each. One to spare lets three equal jobs share two cores."""
+    with threadpool_limits(1), ThreadPoolExecutor(min((os.cpu_count() or 1) + 1, 6)) as pool:
+        yield pool
+
+
 def train(market: Market, effort: str, progress: Progress) -> Trained:
     plan = plan_for(effort, len(market))
     if (homes := len(np.unique(market.groups[market.trainable]))) < FEWEST_SALES:
@@ -53,8 +61,7 @@ def train(market: Market, effort: str, progress: Progress) -> Trained:
         return try_out(fit_pipeline(market.take(rows), plan, tick), market, test, main)
 
     tick()
-    workers = min((os.cpu_count() or 1) + 1, 6)
-    with threadpool_limits(1), ThreadPoolExecutor(workers) as pool:
+    with side_by_side() as pool:
         final = pool.submit(fit_pipeline, market.take(market.trainable), plan, tick)
         trials = list(pool.map(calibrate, tests))
     full, sparse = (Trial.joined(list(parts)) for parts in zip(*trials, strict=True))

@@ -19,8 +19,7 @@ from .dating import valuation_dates
 from .flags import SEPARATOR, Flag, home_flags, written
 from .pipeline import opinions_of, scores_of
 from .reasons import Reasons, explain
-from .splits import FEWEST_SALES as FEWEST_SALES
-from .training import Progress, Trained, train
+from .training import Progress, Trained, side_by_side, train
 from .trend import MarketIndex
 
 OUTPUT = ("estimate", "low", "high", "valued_at", "flags")
@@ -93,11 +92,18 @@ class Valuer:
         progress: Progress = _quietly,
     ) -> pd.DataFrame:
         """The columns in `OUTPUT`, one row a home."""
+
+        def table(part: pd.DataFrame) -> pd.DataFrame:
+            figures = zip(OUTPUT, self._figures(part, level, as_of), strict=True)
+            return pd.DataFrame(dict(figures), index=part.index)
+
+        if len(homes) <= _CHUNK:
+            return table(homes)
         parts = []
-        for part in _chunks(homes):
-            figures = dict(zip(OUTPUT, self._figures(part, level, as_of), strict=True))
-            parts.append(pd.DataFrame(figures, index=part.index))
-            progress(min(len(parts) * _CHUNK / max(len(homes), 1), 1), "Pricing homes")
+        with side_by_side() as pool:
+            for part in pool.map(table, _chunks(homes)):
+                parts.append(part)
+                progress(min(len(parts) * _CHUNK / len(homes), 1), "Pricing homes")
         return pd.concat(parts)
 
     def estimate_one(self, facts: Facts, level: float = 0.9, as_of: Any = None) -> Estimate:
