@@ -22,7 +22,7 @@ _BLANKS = pa.array(
         *word_list(
             "na n/a n.a. n/d nan nat null <na> \\n #n/a #value! #ref! #div/0! - -- --- – — ? ."
         ),
-        *word_list("unknown missing k.a. unbekannt inconnu desconocido"),
+        *word_list("unknown unk missing k.a. unbekannt inconnu desconocido"),
         "not available",
         "not known",
         "not provided",

@@ -65,6 +65,8 @@ class Origin:
     headers: tuple[str, ...] = ()
     # In cells that list several values, the one that this column stands for.
     member: str = ""
+    # Where it is only a piece of each cell: a regular expression with a group named "piece".
+    pattern: str = ""
     # The unit of numbers that state none, where they were converted.
     unit: str = ""
     decimal: str = ""

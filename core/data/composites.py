@@ -11,17 +11,30 @@ from .columns import Column, Origin, Role
 from .dates import parse_dates
 from .levels import members_of
 from .profiles import MOSTLY, Profile, Profiles
-from .values import POINT
+from .values import cells_for
 from .vocabulary import is_named, kind_named
 
 _AREA_UNIT = r"(?i)^(sq|square|acre|hectare|ha$|m2|m²|ft2)"
+_POINT = r"^(?i:point ?)?[(\[]? ?({}-?\d+\.\d+)[, ]+({}-?\d+\.\d+) ?[)\]]?$"
+_PIECE = "?P<piece>"
+# Two facts in one cell, such as "3/2" under "Br/Ba". By the header's phrase.
+_PAIRS = {
+    "bedrooms per bathrooms": {
+        Role.BEDROOMS: r"^(?P<piece>\d+) ?/",
+        Role.BATHS: r"/ ?(?P<piece>\d+(?:\.\d+)?)",
+    },
+    "(l|lot) per ac": {Role.LOT_AREA: r"^(?P<piece>[\d,]+) ?/"},
+}
+# The "LS6" of "LS6 2AB", and the street of "12 Elm St, Apt 3".
+_DISTRICT = r"(?i)^(?P<piece>[a-z]{1,2}\d[a-z\d]?|\d{4}) ?(?:\d[a-z][a-z\d]|[a-z]{2})$"
+_STREET = r"^\d\S* +(?P<piece>[^,#]*[^,# ])"
 
 
 def with_composites(columns: list[Column], profiles: Profiles, fixed: set[str]) -> list[Column]:
     """Adds a sale date, an address and coordinates where the file has them in another shape."""
     free = {name: profile for name, profile in profiles.items() if name not in fixed}
     by_name = {column.name: column for column in columns}
-    for compose in (_sale_date, _address, _coordinates, _areas_with_units):
+    for compose in (_sale_date, _address, _coordinates, _areas_with_units, _pairs, _places):
         for column in list(compose(by_name, free)):
             by_name[column.name] = column
     return list(by_name.values())
@@ -53,14 +66,16 @@ def _sale_date(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[Co
     if year is None or not 1900 < profiles[year].typical() < 2200:
         return
     pieces = [name for name in (year, month, day) if name and (not whole or name != whole.name)]
-    if whole is not None:
-        if whole.name not in profiles or not _agree(profiles[whole.name], profiles[year]):
-            return
-    elif not month and is_named(year, names.BARE_YEAR) and _is_year_built(columns, profiles[year]):
+    if whole is not None and whole.name not in profiles:
+        return
+    is_apart = not month if whole is None else not _agree(profiles[whole.name], profiles[year])
+    if is_apart and is_named(year, names.BARE_YEAR) and _is_year_built(columns, profiles[year]):
         if _holder(columns, Role.YEAR_BUILT) is None:
             yield replace(columns[year], role=Role.YEAR_BUILT)
         return
-    else:
+    if whole is not None and is_apart:
+        return
+    if whole is None:
         dates = Profile("", joined([profiles[name].cells for name in pieces]))
         pieces = pieces if dates.date_share >= MOSTLY else [year]
         origin = Origin(tuple(pieces))
@@ -115,16 +130,46 @@ def _coordinates(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[
     if _holder(columns, Role.LATITUDE) is not None:
         return
     for name, profile in profiles.items():
-        if not columns[name].is_numeric and profile.share(POINT) >= MOSTLY:
+        if not columns[name].is_numeric and profile.share(_POINT.format("?:", "?:")) >= MOSTLY:
             east_first = profile.share("(?i)^point") > 0 or profile.header.has(
                 "longitude.*latitude"
             )
-            members = ("second", "first") if east_first else ("first", "second")
+            first, second = _POINT.format(_PIECE, "?:"), _POINT.format("?:", _PIECE)
             yield _piece(columns[name], "the location")
-            for role, member in zip((Role.LATITUDE, Role.LONGITUDE), members, strict=True):
-                label = role.capitalize()
-                yield Column(_new_name(columns, label), role, label, origin=Origin((name,), member))
+            yield _taken_out(columns, name, Role.LATITUDE, second if east_first else first)
+            yield _taken_out(columns, name, Role.LONGITUDE, first if east_first else second)
             return
+
+
+def _taken_out(
+    columns: Mapping[str, Column], header: str, role: Role, pattern: str, label: str = ""
+) -> Column:
+    label = label or names.ROLE_LABELS[role]
+    return Column(_new_name(columns, label), role, label, origin=Origin((header,), pattern=pattern))
+
+
+def _pairs(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[Column]:
+    for name, profile in profiles.items():
+        for phrase, patterns in _PAIRS.items():
+            if is_named(name, phrase) and profile.share("/") >= MOSTLY:
+                yield replace(columns[name], role=Role.TEXT, note="Read as separate facts.")
+                for role, pattern in patterns.items():
+                    if _holder(columns, role) is None:
+                        yield _taken_out(columns, name, role, pattern)
+
+
+def _places(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[Column]:
+    """Without coordinates, a place that homes share: in the postcode, or else in the address."""
+    postcode = _holder(columns, Role.POSTCODE)
+    whole = postcode or _holder(columns, Role.ADDRESS)
+    if whole is None or whole.headers[0] not in profiles or _holder(columns, Role.LATITUDE):
+        return
+    header, cells = whole.headers[0], profiles[whole.headers[0]].cells
+    pattern, label = (_DISTRICT, "Postcode district") if postcode else (_STREET, "Street")
+    place = _taken_out(columns, header, Role.CATEGORY, pattern, label)
+    found = cells_for(place, {header: cells})
+    if found.filled >= cells.filled / 2 and 1 < len(found.texts) < found.filled / 2:
+        yield place
 
 
 def _areas_with_units(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[Column]:

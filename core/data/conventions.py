@@ -99,7 +99,10 @@ def stated_currency(columns: list[Column], profiles: Profiles) -> str:
     for column in numeric:
         profile = profiles[column.name]
         signs = profile.cells.sample.spread(profile.parsed(column.role).currencies, "")
-        if sign := next((s for s, _ in Counter(signs).most_common() if s), profile.header.currency):
+        # Away from the price, "RM" is rooms and not ringgit.
+        named = profile.header.currency
+        named = "" if named.isalpha() and column.role is not Role.PRICE else named
+        if sign := next((s for s, _ in Counter(signs).most_common() if s), named):
             return sign
     stated = (p for name, p in profiles.items() if names.is_named(name, "currency( code)?"))
     codes = [fold(code) for profile in stated for code in profile.cells.texts.to_pylist()]

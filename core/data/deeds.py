@@ -97,17 +97,18 @@ def _unstated_packages(rows: Rows, deal: np.ndarray, among: np.ndarray) -> np.nd
 
 
 def _dearness(rows: Rows, deal: np.ndarray, among: np.ndarray, twins: np.ndarray) -> np.ndarray:
-    """The log of each price over the usual one, or a twin's over another of the same model."""
+    """The log of each price over the usual one, or a twin's over others of the same model."""
     gaps = np.zeros(len(deal))
     gaps[among] = price_surprises(rows, among)
     sizes = rows.numbers(Role.LIVING_AREA)
-    models = mix([rows.place, sizes, rows.numbers(Role.YEAR_BUILT)])
+    size_bands = np.round(10 * np.log(sizes))
+    models = mix([rows.place, size_bands, rows.numbers(Role.YEAR_BUILT)])
     is_dear = pd.Series(models).isin(models[twins[gaps[twins] > _TOO_DEAR]]).to_numpy()
     alike = np.flatnonzero(is_dear & among & (sizes > 0))
-    sold = pd.DataFrame({"price": rows.prices[alike], "deal": deal[alike]}).groupby(models[alike])
-    least, most = sold.transform("min"), sold.transform("max")
-    beside = np.log(rows.prices[alike] / least["price"].to_numpy())
-    gaps[alike] = np.where(least["deal"] < most["deal"], np.fmin(beside, gaps[alike]), gaps[alike])
+    deals = alike[first_rows(combine_codes([models[alike], deal[alike]]))] if len(alike) else alike
+    sold = pd.Series(rows.prices[deals]).groupby(models[deals])
+    usual = sold.quantile(0.5, interpolation="lower")[sold.size() > 1].reindex(models[alike])
+    gaps[alike] = np.fmin(np.log(rows.prices[alike] / usual.to_numpy()), gaps[alike])
     return gaps
 
 
@@ -122,5 +123,7 @@ def _unlike_next_door(rows: Rows, nearby: np.ndarray, neighbours: np.ndarray) ->
         {"door": doors["number"].astype(float), "size": rows.numbers(Role.LIVING_AREA)[neighbours]}
     ).groupby(combine_codes([nearby[neighbours], pd.factorize(doors["street"])[0]]))
     least, most = homes.transform("min"), homes.transform("max")
-    is_next_door = (most["door"] - least["door"] <= 12) & (most["size"] > 1.1 * least["size"])
+    # Flats behind one door are left alone: a builder may well ask one price for them all.
+    is_next_door = (most["door"] - least["door"]).between(1, 12)
+    is_next_door &= most["size"] > 1.1 * least["size"]
     return neighbours[is_next_door.to_numpy()]

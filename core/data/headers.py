@@ -12,7 +12,8 @@ _TOKEN = re.compile(r"(?<![^\W\d_])(?:m|ft)2|[12](?:st|nd)|[^\W\d_]+|\d+|[$€£
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z])")
 # A textbook's numbering ("X2 house age"), a database's prefix, or a hint such as "dd/mm/yyyy".
 _TRIMMINGS = re.compile(
-    r"^(x \d+|y|char|meta|obj|loc|geo|.*home info|(address|location|description) per) (?=[a-z]{3})"
+    r"^(x \d+|y|char|meta|obj|loc|geo|.*home info( per)?|(address|location|description) per)"
+    r" (?=[a-z]{3})"
     r"|( (per|dd|yy|yyyy))* (dd|yy|yyyy)$"
 )
 _SIGNS = {"#": "number", "/": "per"}

@@ -40,6 +40,7 @@ def as_found(column: Column, found: Origin, market: Market, date_order: str | No
         column.origin,
         headers=found.headers,
         member=found.member,
+        pattern=found.pattern,
         unit=given,
         date_order=date_order or column.origin.date_order,
     )
@@ -56,7 +57,8 @@ def _likely_unit(column: Column, market: Market) -> str:
 def already_typed(column: Column, given: pd.Series, market: Market) -> Any:
     """The values, if they need no reading: plain, possible numbers, or the market's own levels."""
     origin = column.origin
-    if len(origin.headers) > 1 or origin.member or origin.unit not in ("", column.unit):
+    is_made = len(origin.headers) > 1 or origin.member or origin.pattern
+    if is_made or origin.unit not in ("", column.unit):
         return None
     if column.is_numeric:
         numbers = np.array([_plain_number(cell) for cell in given.tolist()], float)

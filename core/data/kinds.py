@@ -19,9 +19,9 @@ _PLAINLY_UNSOLD = (
 # These mean unsold only in a column that also has plainer words.
 UNSOLD = (
     rf"{_PLAINLY_UNSOLD}|^(available|listed|new|delete)$"
-    r"|^(a|p|x|w|u|e|t|act|actv|pnd|pend|exp|wdn|wth|can|ctg|auc|uc|bom|pcg|uag)$"
+    r"|^(a|p|x|w|u|e|t|act|actv|pnd|pend|exp|wdn|wth|can|ctg|auc|uc|bom|pcg|uag|ps|ac|ter|sus)$"
 )
-_SOLD = r"sold|closed|settled|past sale|vendu|vendid|verkauft|verkocht|^(s|c|sld|cls|clsd)$"
+_SOLD = r"sold|closed|settled|past sale|vendu|vendid|verkauft|verkocht|^(s|c|cs|sld|cls|clsd)$"
 LEASE = (
     r"\blease[d]?\b|\brent(ed|al)?\b|for.rent|\bto let\b|^let\b|^(rnt|lsd)$|a louer|^location$"
     r"|alquiler|aluguel|arrend|affitto|\bmiete|te huur"
@@ -36,7 +36,8 @@ NOT_A_HOME = (
     r"|non.?residential|utility|tax class \d - other|dependance|terrains?|bureaux?|commerce"
     r"|terrenos?|lote|solar|parcela|local|oficina|nave|garaje|trastero|comercial|sala|loja|galpao"
     r"|garagem|industria|instituicao|posto|templo|edificacao especial|negozio|ufficio|capannone"
-    r"|grundstuck|gewerbe\w*|buro|stellplatz|bouwgrond|kantoor|winkel|dzialka|tomt)\b"
+    r"|box auto|(bau)?grundstuck|gewerbe\w*|buro|stellplatz|bouwgrond|kantoor|winkel|dzialka"
+    r"|uzytkowy|tomt)\b"
 )
 HOME_TYPES = (
     r"(?i)single.?family|multi.?family|condo|town.?ho|apartment|duplex|\b(flat|house|villa)\b"
@@ -46,11 +47,12 @@ HOME_TYPES = (
 HOME_WITH_MORE = (
     r"\b(house|home|family|dwellings?|villa|cottage|flat|apartment|bungalow|detached|maison|casa"
     r"|condo|townhouse|manufactured|mobile)\b.*(\b(with|w|and|on|over|above|plus|no|avec|con|com|mit)\b|[+&])"
-    r"|zero lot|garage (apartment|home)|land lease"
+    r"|zero lot|garage (apartment|home)|land lease|land (and|with|&) (building|house|improvement)"
 )
 NOT_ARMS_LENGTH = (
-    r"\b(non|not).{0,4}arm|quit.?claim|\bgift\b|nominal|love and affection|^(un|dis)qualified"
+    r"\b(non|not).{0,4}arm|quit.?claim|\bgift\b|nominal|love.{1,5}affection|^(un|dis)qualified"
     r"|^invalid|not (a )?(valid|qualified|usable|open market)|non.?(market|usable)|^echange"
+    r"|\bnot used\b"
 )
 ORDINARY_TERMS = (
     r"^(normal|standard|ordinary|regular|typical|none|no|resale|vente|a|q|qualified|valid.*"

@@ -55,7 +55,8 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
     most = max(map(len, words))
     # A row with under half the words of another can only be a title or data.
     known = [
-        sum(bool(roles_named(cell)) for cell in row) if 2 * len(row) >= most else 0 for row in words
+        sum(len(cell) > 1 and bool(roles_named(cell)) for cell in row) * (2 * len(row) >= most)
+        for row in words
     ]
     scores = [len(row) + 2 * hits - n for row, hits, n in zip(words, known, figures, strict=True)]
     best = int(np.argmax(scores))

@@ -10,7 +10,7 @@ import pandas as pd
 from .columns import Column, Role
 from .headers import read_header
 from .options import ReadOptions
-from .vocabulary import ASSESSED_WORDS, PRICE_WORDS, is_named
+from .vocabulary import ASSESSED_WORDS, PEOPLE, PRICE_WORDS, is_named
 
 _GIVES_AWAY = "gives the answer away"
 ASIDE_BY_ROLE = {
@@ -20,10 +20,6 @@ ASIDE_BY_ROLE = {
     Role.TEXT: "Free text, such as remarks, names or links",
     Role.DATE: "A date other than the sale's",
 }
-_PEOPLE = (
-    r"agents?|broker\w*|realtor|owners?|sellers?|buyers?|grantors?|grantees?|purchasers?"
-    r"|vendors?|taxpayer|contact|lender|notary|member|office|agency|makler|vendeur|acheteur"
-)
 _BY_WORDS = {
     r"race|races|racial|ethnic\w*|religio\w*|caste|hispanic|latino|asian|african|caucasian|blacks"
     r"|(percent|pct|share|%|prop\w*) (\w+ )?(black|white)"
@@ -35,16 +31,17 @@ _BY_WORDS = {
     r"|financiamento|darlehen|emi": f"A loan follows the price, so it {_GIVES_AWAY}",
     r"(transfer|excise|conveyance|deed|recordation|documentary) (tax\w*|fees?|stamps?)|stamp duty"
     r"|doc stamps?|sdlt|itbi|grunderwerbs?steuer|overdrachtsbelasting|droits (de )?mutation"
-    r"|commission|compensation|courtage|closing costs?|registration fees?"
+    r"|commission|compensation|courtage|provision|closing costs?|registration fees?"
     r"": f"A tax or fee on the price {_GIVES_AWAY}",
     r"\w*zestimate|avm|estimate|estimated (value|price)|predicted|prediction|valuation"
     r"": f"Another's estimate {_GIVES_AWAY}",
     r"ppsf|psf|ppsm|ppm 2|(sale|sold|close|sp) (to |per )?(original )?(list|lp|olp|ask\w*)|splp"
     r"|(list|lp) (to|per) (sale|sold|sp)|(over|under|above|below) (list|ask\w*)|sales? ratio"
     r"|[$€£] per .*|(value|cost|rate) per (sq\w*|m2|sf|acre).*"
+    r"|offer (and|to) purchase|discount|sconto|descuento|rabatt|prisutveckling|overbod|overbieding"
     r"": f"Worked out from the price, so it {_GIVES_AWAY}",
     r"showings|favou?rites?|saves|page views?|(number )?offers|bids|bidders|open house"
-    r"|[ac]?dom|days on \w+"
+    r"|interested|followers|[ac]?dom|days on \w+"
     r"|price (cuts?|drops?|changes?|reduc\w+)": "Known only after listing",
 }
 _DERIVED = (
@@ -73,8 +70,9 @@ def set_aside_by_name(column: Column) -> str | None:
     is_derived = header.has(_DERIVED) or header.unit or column.is_categorical
     if _mentions_price(column) and is_derived:
         return f"Worked out from the price, so it {_GIVES_AWAY}"
-    is_person = header.has(_PEOPLE) and not header.has("occupied|type|pays|financing|home office")
-    if is_person and column.role is Role.CATEGORY and not is_named(column.name, "office"):
+    is_person = header.has(PEOPLE) and not header.has("occupied|type|pays|financing|home office")
+    is_name = column.role is Role.CATEGORY or header.has("zip|id|by")
+    if is_person and is_name and not is_named(column.name, "office"):
         return "Names a person or a firm, not the home"
     return None
 

@@ -13,18 +13,20 @@ ABBREVIATIONS = {
     short: word
     for word, shorts in {
         "above": "abv",
+        "actual": "act",
         "address": "addr",
         "amount": "amt",
         "apartment": "apt",
         "approximate": "approx apx",
         "assessed": "assd asd",
-        "assessment": "asmt assmt",
+        "assessment": "asmt assmt asmnt",
         "average": "avg",
         "basement": "bsmt bsmnt",
         "bathrooms": "ba bath baths bathroom bth bths bathrm bathrms",
         "bedrooms": "bd bds br bed beds bedroom bdrm bdrms bedrm bedrms",
         "building": "bldg bld",
         "built": "blt",
+        "code": "cd",
         "condition": "cond cnd cndtn",
         "configuration": "config",
         "construction": "const constr",
@@ -37,9 +39,11 @@ ABBREVIATIONS = {
         "finished": "fin",
         "first": "1st",
         "floor": "flr",
-        "garage": "gar",
+        "full bathrooms": "fbath fbaths",
+        "garage": "gar grg",
         "ground": "gr grd",
         "half": "hf",
+        "half bathrooms": "hbath hbaths",
         "land": "lnd",
         "latitude": "lat lattitude",
         "living": "liv lvg",
@@ -48,21 +52,24 @@ ABBREVIATIONS = {
         "material": "matl",
         "miscellaneous": "misc",
         "month": "mo",
-        "neighbourhood": "neighborhood neighborhoods nbhd nbrhd nghbrhd",
+        "neighbourhood": "neighborhood neighborhoods neigh nbhd nbrhd nghbrhd",
         "number": "num nbr nr nb",
         "original": "orig",
         "preferred": "pref",
+        "physical": "phy",
         "previous": "prev",
-        "price": "prc",
+        "price": "pr prc",
         "property": "prop",
         "quality": "qual qu qc qlty",
-        "remodelled": "remod remodeled",
+        "remodelled": "remod remodeled rmdl",
         "renovated": "reno",
         "rooms": "rms",
         "season": "ssn",
         "second": "2nd",
         "size": "sz",
+        "spaces": "spcs",
         "storeys": "stories",
+        "street": "str",
         "total": "tot ttl",
         "unfinished": "unf",
         "value": "val",
@@ -82,7 +89,7 @@ WORDS |= word_set(
     "energy estimate exposure feature features fee feet fence finish fireplace fireplaces "
     "flat floors foot footage front frontage ft full furnishing grade gross guest half has "
     "heated heating hoa home hot house id improvement instrument integer interior key kitchen "
-    "land last legal length level list listing loan location lot low main market median mls "
+    "land last latest legal length level list listing loan location lot low main market median mls "
     "modification mortgage ms name new no of office on open overall owner page paid parcel "
     "parking paved pending per phone pool porch post postal previous price prior private "
     "public purchase rate ratio record remarks road roof room sale sales school score screen "

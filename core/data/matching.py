@@ -1,6 +1,7 @@
 """Which columns of a list of homes stand for which columns of a market."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .columns import Column, Origin, Role
 from .composites import with_composites
@@ -31,7 +32,7 @@ def match_columns(columns: Sequence[Column], grid: Grid, price: Column) -> dict[
         is_extended = column.name in column.origin.headers
         is_enough = pieces and (column.role is Role.ADDRESS or column.headers[0] in found)
         if is_enough and (column.name not in found or is_extended):
-            found[column.name] = Origin(tuple(pieces), column.origin.member)
+            found[column.name] = replace(column.origin, headers=tuple(pieces))
     for column in columns:
         kind = column.origin.identifies
         same = [h for h in free if kind in (PARCEL, LISTING) and kind_named(h, IDENTIFIERS) == kind]
@@ -42,9 +43,8 @@ def match_columns(columns: Sequence[Column], grid: Grid, price: Column) -> dict[
     if free and wanting:
         for column in _by_role(grid, free):
             if column.role in wanting:
-                found.setdefault(
-                    wanting[column.role].name, Origin(column.headers, column.origin.member)
-                )
+                origin = replace(column.origin, headers=column.headers)
+                found.setdefault(wanting[column.role].name, origin)
     return found
 
 

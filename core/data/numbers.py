@@ -16,13 +16,16 @@ from .units import CURRENCIES, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
 
 LARGEST = 1e15
 PLAIN_NUMBER = r"^-?\d+(\.(\d\d?|\d{4,}))?$"
-_PARTS = r"^(?P<before>\D*)(?P<body>\d(?:[\d.,' ]*\d)?)(?P<after>\D*2?\.?|[eE][-+]?\d{1,2})$"
+_PARTS = r"^(?P<before>\D*)(?P<body>\d(?:[\d.,' ]*\d)?)(?P<after>\D*[23]?\.?|[eE][-+]?\d{1,2})$"
 _PAIR = (
     r"(?i)^(?P<left>\D*\d[\d.,' ]*[^\d+–-]*?)\s*"
     r"(?P<joint>[-–+]|\b(?:to|bis|a)\b|à| )\s*(?P<right>[^\d\s-]{0,3}\d[\d.,' ]*\D*2?)$"
 )
 _RESPELLINGS = (
     ("’", "'"),
+    # The same figure again, as in "1,200 sq ft (111 m²)", and an MLS's letters for its source.
+    (r"(\d\D*) \(\D*\d.*\)$", r"\1"),
+    (r"(\d)/([ABDEOPST]|ASR|BLD|EST|PUB|SLR|APP|OTH)$", r"\1"),
     (r"(\d)(?: 1/2\b| ?1⁄2)", r"\1.5"),
     (r"^([\d.,]*\d)-$", r"-\1"),
     (r"^(-?\d),(\d+[eE][-+]\d+)$", r"\1.\2"),
@@ -31,8 +34,9 @@ _RESPELLINGS = (
 # Words around a number that change nothing.
 _PADDING = re.compile(
     r"\b(offers?|over|in|excess|of|the|region|guide|price|from|asking|sold|about|approx|ca|circa"
-    r"|oiro|oieo|ono|vb|kk|von|only|st|nd|rd|th|stor(e?ys?|ies)|floors?|cars?|spaces?)\b"
-    r"|k\.k\.|[,./]-+|[.:~≈+*°>]"
+    r"|oiro|oieo|ono|vb|kk|von|only|st|nd|rd|th|stor(e?ys?|ies)|floors?|cars?|spaces?"
+    r"|rum|kamers?|zimmer|pieces?|locali|pokoje?)\b"
+    r"|k\.k\.|[,./]-+|[.:~≈+*°<>]"
 )
 _CURRENCY = "|".join(map(re.escape, sorted(CURRENCIES, key=len, reverse=True)))
 _MULTIPLIER = "|".join(sorted(MULTIPLIERS | MONEY_MULTIPLIERS, key=len, reverse=True))

@@ -30,13 +30,16 @@ _TYPICAL = {
 # Any number of columns may have these roles; each of the others goes to one column.
 _SHARED = frozenset({Role.SALE_TERMS, Role.DAYS_ON_MARKET})
 _NOT_THE_PRICE = (
-    r"per|by|ratio|percent|%|change|cut|rent|tax|fee|hoa|psf|previous|prior|list|listing|asking"
-    r"|estimated?|loan|log"
+    r"per|by|ratio|percent|%|changes?|cuts?|rent|tax|fee|hoa|psf|previous|prior|list|listing"
+    r"|asking|estimated?|loan|log|number|count|met(er|re)|search"
 )
 _UNLIKELY = 4
 _FREE_TEXT = (
     r"remarks?|comments?|notes?|url|uri|link|href|photos?|images?|email|phone|title|directions"
     r"|beschreibung|bemerkungen|titre|titulo|legal"
+)
+_STREET_ADDRESS = (
+    r"(?i)^\d+\S* .*\b(st|street|ave?|avenue|rd|road|dr|drive|ln|lane|ct|court|pl|way|blvd)\b"
 )
 _MOST_AREA_PER_BEDROOM = 1_200
 
@@ -59,6 +62,8 @@ def choose_price(profiles: Profiles, options: ReadOptions) -> str:
     ranks = {name: _price_rank(profile) for name, profile in profiles.items()}
     named = [name for name in ranks if ranks[name] < _UNLIKELY and _could_be_price(profiles[name])]
     best = [profiles[name] for name in named if ranks[name] == min(map(ranks.__getitem__, named))]
+    # Beside a total price, a plain one is for each unit of area.
+    best = [profile for profile in best if profile.header.has("total|final|gross")] or best
     if best and all(best[0].cells.rows().equals(other.cells.rows()) for other in best[1:]):
         return best[0].name
     raise _price_question("It is not clear which column holds the sale price.", profiles)
@@ -67,6 +72,9 @@ def choose_price(profiles: Profiles, options: ReadOptions) -> str:
 def _price_rank(profile: Profile) -> int:
     """How well a header names the sale price: 0 is best."""
     header, named = profile.header, roles_named(profile.name)
+    if header.unit:
+        # "Price sqft" is a price for each square foot.
+        return _UNLIKELY + (not header.has(names.PRICE_WORDS))
     if Role.PRICE in named:
         return named[Role.PRICE]
     is_other = named or header.has(f"{_NOT_THE_PRICE}|{names.ASSESSED_WORDS}")
@@ -93,12 +101,13 @@ def assign_roles(profiles: Profiles, fixed: Mapping[str, Role]) -> dict[str, Rol
     if any(is_named(name, "(tax )?block") for name in profiles):
         lots = (name for name, each in profiles.items() if each.header.words in ("lot", "tax lot"))
         roles = dict.fromkeys(lots, Role.IDENTIFIER) | roles
+    price = next((profiles[name] for name in fixed if fixed[name] is Role.PRICE), None)
     claims = [
         (rank + _handicap(profile, role), place, name, role)
         for place, (name, profile) in enumerate(profiles.items())
         if name not in roles
         for role, rank in _claims(profile).items()
-        if _fits(profile, role)
+        if _fits(profile, role) and (role is not Role.LIST_PRICE or _is_like(profile, price))
     ]
     for _, _, name, role in sorted(claims):
         if name not in roles and (role in _SHARED or role not in roles.values()):
@@ -119,11 +128,25 @@ def _claims(profile: Profile) -> dict[Role, int]:
         claims[Role.LIST_PRICE] = 2
     if profile.share(r"(?i)^\d+ ?(bhk|bed|bd|br\b)") >= MOSTLY:
         return {Role.BEDROOMS: 1}
+    is_place = claims.keys() <= {Role.NEIGHBOURHOOD} and not profile.header.has(names.PEOPLE)
+    if is_place and profile.is_nearly_unique and profile.share(_STREET_ADDRESS) >= 0.5:
+        return {Role.ADDRESS: 1}
+    is_shared = 2 * len(profile.cells.texts) < profile.cells.filled
+    if Role.ADDRESS in claims and is_shared and profile.share(r"\d") < 0.2:
+        # An "address" that many homes share, with no number, names their district.
+        return {Role.NEIGHBOURHOOD: 2}
+    if profile.header.has("^(point )?[xy]$") and profile.share(r"[.,]\d{4}") < MOSTLY:
+        return {}
     if not claims and len(profile.cells.texts) < 40 and profile.share(HOME_TYPES) >= 0.5:
         return {Role.PROPERTY_TYPE: 3}
     if not claims and profile.header.has(names.DATE_WORDS) and profile.header.has("sale|sold"):
         return {} if profile.header.has(names.NOT_THE_SALE_DATE) else {Role.SALE_DATE: 3}
     return claims
+
+
+def _is_like(asking: Profile, price: Profile | None) -> bool:
+    """Whether the sums are of the price's own size."""
+    return price is None or 0.1 < asking.typical(Role.PRICE) / price.typical(Role.PRICE) < 10
 
 
 def _handicap(profile: Profile, role: Role) -> float:
@@ -141,6 +164,8 @@ def _fits(profile: Profile, role: Role) -> bool:
         return profile.date_share >= 0.5
     if role is Role.STATUS:
         return profile.share(ANY_STATUS) >= 0.5 and profile.share(PLAIN_STATUS) > 0
+    if role is Role.POSTCODE:
+        return profile.share(r"\d") >= 0.5
     if role is Role.ADDRESS:
         return profile.share(r"\pL") >= 0.5
     if role is Role.NEIGHBOURHOOD:
@@ -211,12 +236,14 @@ def _number_kind(profile: Profile) -> Role:
     )
     # Beside a living area, a bare "Area" with a few values is an MLS area code.
     is_coded |= header.words == "area" and 10 * len(profile.cells.texts) < profile.cells.filled
-    if header.words.endswith((" number", " no")) and profile.is_nearly_unique:
+    is_long = profile.share(r"^\d{10,}$") >= MOSTLY and not is_rate
+    if (is_long or header.words.endswith((" number", " no"))) and profile.is_nearly_unique:
         return Role.IDENTIFIER
     if profile.is_whole and (is_padded or is_coded or Role.POSTCODE in roles_named(profile.name)):
         return Role.IDENTIFIER if profile.is_nearly_unique else Role.CATEGORY
     if header.has(names.AREA_WORDS) and not is_rate and not header.has(names.NOT_AN_AREA):
-        return Role.AREA
+        # A garage of size 2 is for two cars.
+        return Role.QUANTITY if header.has("garage") and 0 < typical < 8 else Role.AREA
     if (
         header.has("porch|deck|patio|terrace|basement")
         and (typical > 20 or not typical)

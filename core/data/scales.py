@@ -33,9 +33,11 @@ _SCALES = (
         ", gepflegt, well kept < better, good+"
         " < very good, vg, vgood, v good, high, tres bon, tres bon etat, muy bueno, muito bom"
         ", sehr gut, zeer goed, alto, gehoben, sophisticated, renovated, saniert, renove, reformado"
+        ", modernisiert"
         " < excellent, ex, exc, excelente, otimo, ottimo, uitstekend, very high, neuwertig"
         ", like new, as new, mint < superior, premium, exceptional"
-        " < luxury, luxe, luxus, lujo, luxo, lusso, new, neuf, nuevo, novo, nuovo, neu < mansion",
+        " < luxury, luxe, luxus, lujo, luxo, lusso, new, neuf, nuevo, novo, nuovo, neu"
+        ", erstbezug, obra nueva < mansion",
     ),
     (
         "",
@@ -58,7 +60,7 @@ _SCALES = (
     ("slope", "sev, severe, steep < mod, moderate < gtl, gentle < flat, level"),
     (GRADE_WORDS, "c6 < c5 < c4 < c3 < c2 < c1"),
     (GRADE_WORDS, "q6 < q5 < q4 < q3 < q2 < q1"),
-    (_ENERGY, "h < g < f < e < d < c < b < a < a+ < a++ < a+++ < a++++"),
+    (_ENERGY, "h < g < f < e < d < c < b < a, a1 < a+, a2 < a++, a3 < a+++, a4 < a++++"),
     (
         "grade|quality|rating|condition",
         " < ".join(letter + sign for letter in "fedcba" for sign in ("-", "", "+")) + " < aa < x",
@@ -73,7 +75,7 @@ _RANKS = [
 def _word(level: str) -> str:
     """`7 - Very_Good` is `very good`."""
     text = " ".join(fold(level).replace("_", " ").split())
-    return re.sub(r"^\d+ ?[-.:=) ] ?(?=[a-z])| (quality|condition)$", "", text)
+    return re.sub(r"^\d+ ?[-.:=) ] ?(?=[a-z])| (quality|condition)$| / .*", "", text)
 
 
 def ranks_on_scale(name: str, levels: Sequence[str]) -> dict[str, int]:

@@ -64,7 +64,7 @@ def _facts_in(column: Column, profiles: Profiles) -> list[Column]:
     """The column itself, or one fact for each value that its cells list."""
     lists_features = column.role is Role.TEXT and read_header(column.name).has(names.LIST_WORDS)
     may_list = column.role is Role.CATEGORY or (lists_features and not column.note)
-    is_place = Role.NEIGHBOURHOOD in names.roles_named(column.name)
+    is_place = Role.NEIGHBOURHOOD in names.roles_named(column.name) or column.origin.pattern
     if not may_list or is_place or set_aside_by_name(replace(column, role=Role.CATEGORY)):
         return [column]
     return one_fact_each(column, profiles)

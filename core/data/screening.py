@@ -63,7 +63,7 @@ def screen(
     tokens = rows.prices < _token_limit(rows.prices[left])
     deeds = find_deeds(rows, left & ~tokens)
     apply(Rule.SAME_DEED, deeds.further_rows)
-    apply(Rule.PACKAGE, deeds.packages | _marked(rows, _SEVERAL_PARCELS))
+    apply(Rule.PACKAGE, deeds.packages | _several_parcels(rows))
     apply(Rule.TOKEN_PRICE, tokens)
     apply(Rule.NOT_ARMS_LENGTH, _not_arms_length(rows))
     return Screening(caught, left, listings & ~left, deeds.numbers, repeats.id_rows)
@@ -90,6 +90,11 @@ def _in_any(rows: Rows, columns: list[Column], pattern: str) -> np.ndarray:
 def _marked(rows: Rows, header: str) -> np.ndarray:
     """The rows with a yes under such a header."""
     return _in_any(rows, [c for c in rows.of(Role.CATEGORY) if is_named(c.name, header)], "^yes$")
+
+
+def _several_parcels(rows: Rows) -> np.ndarray:
+    found = _marked(rows, _SEVERAL_PARCELS)
+    return found | _in_any(rows, rows.of(Role.SALE_TERMS), r"multi\w*.?(parcel|propert)")
 
 
 def _unsold(rows: Rows) -> np.ndarray:
@@ -143,6 +148,7 @@ def _token_limit(prices: np.ndarray) -> float:
 
 def _not_arms_length(rows: Rows) -> np.ndarray:
     found = _in_any(rows, rows.of(Role.SALE_TERMS), kinds.NOT_ARMS_LENGTH)
+    found |= _marked(rows, "sale filter .*")
     for column in rows.of(Role.SALE_TERMS):
         header, values = read_header(column.name), rows.table[column.name]
         if header.has("non use"):

@@ -23,7 +23,6 @@ Grid = Mapping[str, Cells]
 MONEY_ROLES = frozenset({Role.PRICE, Role.LIST_PRICE, Role.CONCESSIONS})
 AREA_ROLES = frozenset({Role.LIVING_AREA, Role.LOT_AREA, Role.AREA})
 ROOM_ROLES = frozenset({Role.BEDROOMS, Role.BATHS, Role.HALF_BATHS})
-POINT = r"^(?i:point ?)?[(\[]? ?(?P<first>-?\d+\.\d+)[, ]+(?P<second>-?\d+\.\d+) ?[)\]]?$"
 _POSSIBLE = {
     Role.LATITUDE: (-90, 90),
     Role.LONGITUDE: (-180, 180),
@@ -47,12 +46,9 @@ class Typed:
 def cells_for(column: Column, grid: Grid) -> Cells:
     """The column's cells, put together from the file's own columns."""
     cells = joined([grid[header] for header in column.headers])
-    member = column.origin.member
-    if not member:
-        return cells
-    if column.is_numeric:
-        return cells.respell(pc.struct_field(pc.extract_regex(cells.texts, POINT), member))
-    return has_member(cells, member)
+    if pattern := column.origin.pattern:
+        return cells.respell(pc.struct_field(pc.extract_regex(cells.texts, pattern), "piece"))
+    return has_member(cells, column.origin.member) if column.origin.member else cells
 
 
 def style_for(role: Role, decimal: str = "") -> NumberStyle:
