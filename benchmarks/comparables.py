@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from benchmarks.holdouts import market_folders, read_holdout
 from core.analysis.comparables import find_comparables, offsets_km, points_of
 from core.analysis.grid import build_grid, market_rates
 from core.analysis.grid_edits import GridEdits
@@ -52,9 +53,9 @@ def measure(folder: Path, sample: int | None) -> dict[str, float] | None:
     area = market.feature(Role.LIVING_AREA) or market.feature(Role.LOT_AREA)
     if area is None:
         return None
-    holdout = pd.read_csv(folder / "holdout.csv", dtype=str, keep_default_na=False)
+    holdout, prices = read_holdout(folder, market.price.name)
     holdout = holdout.sample(min(sample or len(holdout), len(holdout)), random_state=0)
-    prices = holdout.pop(market.price.name).to_numpy(float)
+    prices = prices[holdout.index]
     homes, valuer = read_homes(holdout, market).facts, fit(market)
     similar = find_comparables(valuer, homes, NEAREST)
     nearest = similar if market.coordinates is None else nearest_on_map(market, homes)
@@ -77,11 +78,10 @@ def main() -> None:
     parser.add_argument("--sample", type=int, help="score only this many homes of each holdout")
     parser.add_argument("--only", nargs="+", metavar="NAME")
     args = parser.parse_args()
-    folders = sorted(path.parent for path in args.markets.glob("*/holdout.csv"))
     results = {
         folder.name: figures
-        for folder in folders
-        if folder.name in (args.only or [folder.name]) and (figures := measure(folder, args.sample))
+        for folder in market_folders(args.markets, args.only)
+        if (figures := measure(folder, args.sample))
     }
     print(pd.DataFrame(results.values(), index=list(results)).round(4).to_string())
 

@@ -11,13 +11,13 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from core.data.homes import read_homes
-from core.data.reading import read_sales
 
 from benchmarks.autogluon_rival import run_autogluon
+from benchmarks.holdouts import read_holdout
 from core.analysis.lab_pricing import price_homes
+from core.data.homes import read_homes
 from core.data.market import Market
+from core.data.reading import read_sales
 from core.models import metrics
 from core.models.lab import Lab
 from core.models.lab_combiners import METHODS
@@ -29,8 +29,7 @@ AMES_PRICE, CALIFORNIA_PRICE = "SalePrice", "median_house_value"
 
 def on_holdout(model: Model, market: Market, folder: Path) -> tuple[np.ndarray, np.ndarray]:
     """Estimates and prices of every holdout row. The model is not shown the price."""
-    homes = pd.read_csv(folder / "holdout.csv", dtype=str, keep_default_na=False)
-    prices = homes.pop(market.price.name).to_numpy(float)
+    homes, prices = read_holdout(folder, market.price.name)
     return price_homes(model, market, read_homes(homes, market).facts), prices
 
 

@@ -24,7 +24,7 @@ from benchmarks.speed_pages import Row
 from tests.simulate import simulated_sales
 
 SIZES = ("500", "3000", "20000", "190000", "1000000")
-PARTS = ("start", "pages", "crowd", "uploads", "commands", "scale")
+PARTS = ("start", "pages", "payloads", "crowd", "uploads", "commands", "scale")
 # The same libraries loaded and the same file read, with nothing done.
 _IDLE = "import sys, pandas, sklearn.pipeline, lightgbm, xgboost; pandas.read_csv(sys.argv[1])"
 _CALLS = """
@@ -121,6 +121,8 @@ def main() -> None:
             sales_of(size, args.markets).to_csv(sales, index=False)
             if "pages" in args.parts:
                 show(f"Pages, {about}", pages.walk(browser, str(sales), bare))
+            if "payloads" in args.parts:
+                show(f"Sent to the browser, {about}", pages.payloads(browser, str(sales)))
             if "commands" in args.parts:
                 show(f"Commands, {about}, against loading the libraries and file", commands(sales))
             if "scale" in args.parts:

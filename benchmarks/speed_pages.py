@@ -123,6 +123,22 @@ def walk(browser: Browser, sales: str, bare: Bare) -> Iterator[Row]:
         page.close()
 
 
+def payloads(browser: Browser, sales: str) -> Iterator[Row]:
+    """What each Explore page sends, all of its tabs together, beside the limit."""
+    with our_server(sales) as server:
+        page, sizes = new_tab(browser), []
+        page.on("websocket", lambda link: link.on("framereceived", lambda f: sizes.append(len(f))))
+        page.goto(f"{server.url}/your_data")
+        page.get_by_role("tab").first.wait_for()
+        for _, title, _ in PAGES["Explore"]:
+            sizes.clear()
+            go_to(page, title)
+            for tab in page.get_by_role("tab").all()[1:]:
+                timed(page, tab.click)
+            yield Row(f"Sent by {title}", sum(sizes) / 1000, 3000, "kB")
+        page.close()
+
+
 def broker_slider(browser: Browser) -> Iterator[Row]:
     times = []
     for start, path in ((our_server("ames"), "/broker"), (bare_server("bare_broker"), "")):
