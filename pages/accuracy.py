@@ -1,7 +1,5 @@
 """How far can I trust it, and for which homes?"""
 
-from functools import partial
-
 import streamlit as st
 
 from pages.common import accuracy_drivers, accuracy_errors, accuracy_ratio
@@ -23,4 +21,4 @@ market, headline = current_market(), st.container()
 test = current_backtest(market)
 with headline:
     lead(test.verdict)
-show_views("accuracy.view", market, {name: partial(show, test) for name, show in VIEWS.items()})
+show_views("accuracy.view", VIEWS, test, market)

@@ -5,32 +5,29 @@ import streamlit as st
 from core.analysis.broker_findings import how_tested, verdict
 from pages.common import broker_bands, broker_choice, broker_model
 from pages.common.broker_controls import chosen_comparison
-from pages.common.broker_results import of_comparison
+from pages.common.caching import computed
 from pages.common.display import lead, note
 from pages.common.state import current_market
 from pages.common.views import show_views
 
+VIEWS = {
+    "Side by side": broker_bands.show,
+    "The trade-off": broker_choice.show_trade_off,
+    "Is OLS really low?": broker_choice.show_bias,
+    "Which broker am I?": broker_choice.show_advice,
+    "The equation": broker_model.show_equation,
+    "Diagnostics": broker_model.show_diagnostics,
+}
+
 st.title("Broker: OLS vs WLS")
-market = current_market()
 headline = st.container()
-comparison = chosen_comparison(market)
+comparison = chosen_comparison(current_market())
 
 with headline:
-    lead(of_comparison(verdict, comparison))
+    lead(computed(verdict, comparison))
     note(
         "OLS is the usual price line, in which every sale counts the same. WLS lets some sales "
         f"count for more. {how_tested(comparison)}"
     )
 
-show_views(
-    "broker.view",
-    market,
-    {
-        "Side by side": lambda _: broker_bands.show(comparison),
-        "The trade-off": lambda _: broker_choice.show_trade_off(comparison),
-        "Is OLS really low?": lambda _: broker_choice.show_bias(comparison),
-        "Which broker am I?": lambda _: broker_choice.show_advice(comparison, market),
-        "The equation": lambda _: broker_model.show_equation(comparison),
-        "Diagnostics": lambda _: broker_model.show_diagnostics(comparison),
-    },
-)
+show_views("broker.view", VIEWS, comparison)

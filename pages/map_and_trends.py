@@ -23,7 +23,7 @@ possible = [
 ]
 
 if any(possible):
-    show_views("map.view", market, views, first=list(views)[possible.index(True)])
+    show_views("map.view", views, market, first=list(views)[possible.index(True)])
 else:
     lacking(
         "These sales have no coordinates, neighbourhoods or dates, so there is no map or trend."

@@ -18,8 +18,7 @@ VIEWS = {
 }
 
 st.title("Model lab")
-market = current_market()
-lab = current_lab(market)
+lab = current_lab(current_market())
 lead(verdict(lab.leaderboard))
 follow_runs(lab)
-show_views("lab.view", market, VIEWS)
+show_views("lab.view", VIEWS, lab)

@@ -9,6 +9,14 @@ from pages.common.display import lead, literal
 from pages.common.state import current_market
 from pages.common.views import show_views
 
+VIEWS = {
+    "Prices": overview_prices.show,
+    "Histograms": overview_columns.show_histograms,
+    "Missing values": overview_missing.show,
+    "Columns": overview_columns.show_table,
+    "Sales": overview_sales.show,
+}
+
 st.title("Overview")
 market = current_market()
 summary = computed(headline, market)
@@ -18,14 +26,4 @@ with st.container(horizontal=True):
     for label, value in summary.figures:
         st.metric(literal(label), literal(value), border=True)
 
-show_views(
-    "overview.view",
-    market,
-    {
-        "Prices": overview_prices.show,
-        "Histograms": overview_columns.show_histograms,
-        "Missing values": overview_missing.show,
-        "Columns": overview_columns.show_table,
-        "Sales": overview_sales.show,
-    },
-)
+show_views("overview.view", VIEWS, market)

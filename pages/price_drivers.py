@@ -7,6 +7,14 @@ from pages.common import drivers_column, drivers_links, drivers_outliers
 from pages.common.state import current_market
 from pages.common.views import show_views
 
+VIEWS = {
+    "Ranking": drivers_column.show_ranking,
+    "One column": drivers_column.show_column,
+    "Correlations": drivers_links.show_correlations,
+    "Category tests": drivers_links.show_tests,
+    "Outliers": drivers_outliers.show,
+}
+
 st.title("Price drivers")
 try:
     market = current_market()
@@ -15,14 +23,4 @@ except InputError:
     drivers_outliers.show_excluded()
     raise
 
-show_views(
-    "drivers.view",
-    market,
-    {
-        "Ranking": drivers_column.show_ranking,
-        "One column": drivers_column.show_column,
-        "Correlations": drivers_links.show_correlations,
-        "Category tests": drivers_links.show_tests,
-        "Outliers": drivers_outliers.show,
-    },
-)
+show_views("drivers.view", VIEWS, market)

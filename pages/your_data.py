@@ -15,6 +15,14 @@ from pages.common import (
 from pages.common.state import current_reading
 from pages.common.views import show_views
 
+VIEWS = {
+    "Preview": data_preview.show,
+    "Columns": data_columns.show,
+    "Screening": data_screening.show,
+    "Files and units": data_files.show,
+    "Saved work": lambda _: data_saved.show(),
+}
+
 st.title("Your data", anchor=False)
 understood = st.container()
 data_upload.show()
@@ -30,11 +38,4 @@ except InputError:
 with understood:
     data_preview.summary(reading)
 
-views = {
-    "Preview": lambda _: data_preview.show(reading),
-    "Columns": data_columns.show,
-    "Screening": lambda _: data_screening.show(reading),
-    "Files and units": lambda _: data_files.show(reading),
-    "Saved work": lambda _: data_saved.show(),
-}
-show_views("data.tab", reading.market, views)
+show_views("data.tab", VIEWS, reading)

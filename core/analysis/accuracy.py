@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..data.market import Market
+from ..data.market import Market, digest_of
 from ..errors import InputError
 from ..features.importance import main_facts
 from ..formats import counted, money, month, percent
 from ..models import metrics
 from ..models.lab_fitting import fit_valuer
 from ..models.lab_jobs import Progress, part_of, unwatched
-from ..models.splits import fold_numbers, random_test_rows
-from ..models.valuer import FEWEST_SALES, Valuer
+from ..models.splits import FEWEST_SALES, fold_numbers, random_test_rows
+from ..models.valuer import Valuer
 
 SPLITS = {"random": "Sales picked at random", "latest": "The latest sales"}
 LEVELS = (0.5, 0.8, 0.9, 0.95)
@@ -55,9 +55,9 @@ class Backtest:
     unseen: Market
 
     @property
-    def key(self) -> tuple[str, str]:
+    def digest(self) -> str:
         """A cache key for whatever is drawn from this backtest."""
-        return self.split, self.tested.digest
+        return digest_of(self.split, self.tested.digest)
 
     def errors(self, rows: np.ndarray | slice) -> Errors:
         estimates, prices = self.estimates[rows], self.tested.prices[rows]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..data.columns import Role
+from ..data.filters import area_column
 from ..data.market import Market
 from ..formats import counted, money, percent
 from ..models.metrics import tiers
@@ -80,7 +80,7 @@ def breakdown(test: Backtest, grouping: str) -> Breakdown:
 
 
 def _places(market: Market) -> pd.Series | None:
-    column = market.find(Role.NEIGHBOURHOOD) or market.find(Role.POSTCODE)
+    column = area_column(market)
     return None if column is None else market.sales[column.name]
 
 

@@ -1,7 +1,6 @@
 """An asking price against the estimate, and against the homes that it would compete with."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,16 +9,14 @@ from ..data.columns import PLACE_ROLES, Role
 from ..data.market import Facts, Market
 from ..features.wording import fact_text
 from ..formats import counted, listed, money, percent
+from ..models.valuer import Estimate, Valuer
 from .comparables import offsets_km, points_of
 from .form import identity_columns
 from .form_location import point_of
 from .known_homes import asking_prices, home_name
 
-if TYPE_CHECKING:
-    from ..models.valuer import Estimate, Valuer
-
 _SIMILAR_SALES = 30
-_FEWEST_SALES = 5
+_FEWEST_FOR_A_MEDIAN = 5
 _MOST_RIVALS = 8
 _RIVAL_FACTS = (Role.STATUS, Role.LIVING_AREA, Role.BEDROOMS, Role.DAYS_ON_MARKET)
 # Listings valued within this share of the home draw the same buyers.
@@ -48,7 +45,7 @@ class Competition:
         )
 
 
-def asking_sentence(asking: float, estimate: "Estimate", share_below: float, currency: str) -> str:
+def asking_sentence(asking: float, estimate: Estimate, share_below: float, currency: str) -> str:
     gap = asking / estimate.price - 1
     if abs(gap) < 0.0005:
         standing = "at the estimate"
@@ -65,7 +62,7 @@ def asking_sentence(asking: float, estimate: "Estimate", share_below: float, cur
     )
 
 
-def competition(valuer: "Valuer", home: Facts, estimate: "Estimate") -> Competition:
+def competition(valuer: Valuer, home: Facts, estimate: Estimate) -> Competition:
     market = valuer.market
     found = valuer.nearest(market.frame([home]), _SIMILAR_SALES, estimate.valued_at)[0]
     similar = market.sales.iloc[found[0]]
@@ -96,7 +93,7 @@ def rivals_table(market: Market, found: Competition) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def _rivals(valuer: "Valuer", home: Facts, estimate: "Estimate") -> tuple[pd.DataFrame, np.ndarray]:
+def _rivals(valuer: Valuer, home: Facts, estimate: Estimate) -> tuple[pd.DataFrame, np.ndarray]:
     market, listings = valuer.market, valuer.market.listings
     if listings.empty:
         return listings, np.empty(0)
@@ -128,4 +125,4 @@ def _numbers(market: Market, homes: pd.DataFrame, role: Role) -> pd.Series:
 
 
 def _median(values: pd.Series) -> float | None:
-    return float(values.median()) if values.count() >= _FEWEST_SALES else None
+    return float(values.median()) if values.count() >= _FEWEST_FOR_A_MEDIAN else None

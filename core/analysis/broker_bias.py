@@ -8,10 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..models.metrics import bias
+from ..models.metrics import bias, tiers
 from .broker_approaches import OLS, Fit
 from .broker_scores import Comparison
-from .broker_study import quantile_groups
 
 TENTHS = 10
 BY_PRICE, BY_ESTIMATE = "by sale price", "by estimate"
@@ -27,8 +26,8 @@ class BiasReading:
 def bias_reading(comparison: Comparison) -> BiasReading:
     study = comparison.study
     groupings = {
-        BY_PRICE: quantile_groups(study.prices, TENTHS),
-        BY_ESTIMATE: quantile_groups(study.ols.estimates, TENTHS),
+        BY_PRICE: tiers(study.prices, TENTHS),
+        BY_ESTIMATE: tiers(study.ols.estimates, TENTHS),
     }
     biases = {
         grouping: {

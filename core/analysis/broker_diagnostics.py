@@ -9,13 +9,13 @@ from statsmodels.stats.diagnostic import het_breuschpagan
 
 from ..errors import InputError
 from ..formats import counted, listed, number, percent
+from ..models.metrics import tiers
 from .broker_approaches import Fit
 from .broker_equation import regress
-from .broker_study import Study, quantile_groups
-from .collinearity import variance_inflation
+from .broker_study import Study
+from .collinearity import HIGH_INFLATION, variance_inflation
 
 COOK_LIMIT = 0.5
-_VIF_LIMIT = 10
 _BEYOND_THREE_SD = 0.0027
 _CHANCE = 0.05
 _UNEVEN = 1.25
@@ -58,7 +58,7 @@ class Diagnostics:
             "more very large misses than a bell curve expects": self._has_long_tails,
             "errors whose size depends on the home": self.breusch_pagan_p < _CHANCE,
             "a sale that bends the line": self.cooks.max() > COOK_LIMIT,
-            "facts that repeat each other": self.inflation["VIF"].max() > _VIF_LIMIT,
+            "facts that repeat each other": self.inflation["VIF"].max() > HIGH_INFLATION,
         }
         found = [concern for concern, holds in concerns.items() if holds]
         return f"This fit has {listed(found)}." if found else "This fit passes every check."
@@ -85,7 +85,7 @@ class Diagnostics:
 
     @property
     def spread_reading(self) -> str:
-        thirds = quantile_groups(self.fitted, 3)
+        thirds = tiers(self.fitted, 3)
         cheap, costly = (np.abs(self.residuals[thirds == third]).mean() for third in (0, 2))
         if max(cheap, costly) <= _UNEVEN * min(cheap, costly):
             return "Errors are about the same size at both ends of the market."
@@ -114,9 +114,9 @@ class Diagnostics:
 
     @property
     def overlap_reading(self) -> str:
-        overlapping = self.inflation["Fact"][self.inflation["VIF"] > _VIF_LIMIT].tolist()
+        overlapping = self.inflation["Fact"][self.inflation["VIF"] > HIGH_INFLATION].tolist()
         if not overlapping:
-            return f"No fact merely repeats the others: every VIF is under {_VIF_LIMIT}."
+            return f"No fact merely repeats the others: every VIF is under {HIGH_INFLATION}."
         return (
             f"Other facts nearly repeat {listed(overlapping)}: estimates are unharmed, but read "
             "those coefficients with care."

@@ -1,11 +1,12 @@
 """How each fit did on unseen sales, overall and by tier."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from ..data.market import digest_of
 from ..formats import money
 from ..models.metrics import bias, coverage, rmse
 from .broker_approaches import APPROACHES, COSTLY_SHARE, OLS, Fit, fit_of
@@ -51,10 +52,10 @@ class Comparison:
     level: float = 0.95
 
     @property
-    def key(self) -> Hashable:
+    def digest(self) -> str:
         """All that its results depend on."""
         settings = (self.fit, tuple(self.tested), self.costly_share, self.level)
-        return self.study.market.digest, self.study.recipe, settings
+        return digest_of(self.study.digest, repr(settings))
 
     @cached_property
     def threshold(self) -> float:

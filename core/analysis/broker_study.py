@@ -5,14 +5,14 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ..data.columns import Column, Role
-from ..data.market import Market
+from ..data.market import Market, digest_of
 from ..errors import InputError
 from ..features.facts import FactEncoder
 from ..formats import counted
-from ..models.splits import fold_numbers, random_test_rows
+from ..models.metrics import tiers
+from ..models.splits import FEWEST_SALES, fold_numbers, random_test_rows
 from .broker_approaches import OLS, Fit
 from .broker_quotes import Quotes, quote
 from .broker_selection import forward_selection
@@ -20,7 +20,6 @@ from .broker_terms import Design, Term, design_of, levels_term, number_term
 from .broker_training import Training
 
 FOLDS = 10
-FEWEST_SALES = 20
 MOST_SALES = 30_000
 _FEWEST_HOMES = 10
 _TEST_SHARE = 0.2
@@ -42,11 +41,6 @@ def facts_on_offer(market: Market) -> tuple[Column, ...]:
     return market.features + (() if date is None or date.set_aside else (date,))
 
 
-def quantile_groups(values: np.ndarray, count: int) -> np.ndarray:
-    """Each value's group from 0, cut at the quantiles. Ties are split, so that none is empty."""
-    return pd.qcut(pd.Series(values).rank(method="first"), count, labels=False).to_numpy()
-
-
 class Study:
     """Every result is for the sales at the positions `scored`, by a fit that never saw them."""
 
@@ -55,7 +49,7 @@ class Study:
         if len(market) > MOST_SALES:
             market = market.take(random_test_rows(market.groups, MOST_SALES / len(market)))
         _check(market, recipe)
-        self.market = market
+        self.market, self.digest = market, digest_of(market.digest, repr(recipe))
         offered = {column.name: column for column in facts_on_offer(market)}
         self.encoder = FactEncoder([offered[name] for name in recipe.facts or offered])
         self.facts = self.encoder.fit(market.sales).transform(market.sales)
@@ -85,7 +79,7 @@ class Study:
 
     @cached_property
     def thirds(self) -> np.ndarray:
-        return quantile_groups(self.ols.estimates, 3)
+        return tiers(self.ols.estimates, 3)
 
     def test(self, fits: Sequence[Fit]) -> dict[Fit, Quotes]:
         """Fits that are tested together share each fold's work."""

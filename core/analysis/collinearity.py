@@ -2,6 +2,8 @@
 
 import numpy as np
 
+# Above this VIF, a regression can't tell a column's effect from the others'.
+HIGH_INFLATION = 10
 _EXACT = 1e-10
 
 

@@ -1,7 +1,5 @@
 """The sales most like a home, and where they lie from it."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 
@@ -10,11 +8,9 @@ from ..data.market import Facts, Market
 from ..data.recognition import same_home
 from ..features.design import KM_A_DEGREE
 from ..formats import money, month, number
+from ..models.valuer import Valuer
 from .form_location import coordinate_names
 from .known_homes import matching
-
-if TYPE_CHECKING:
-    from ..models.valuer import Valuer
 
 NONE = -1
 KM_A_MILE = 1.609344
@@ -26,7 +22,7 @@ _SALES_AROUND = 1500
 
 
 def find_comparables(
-    valuer: "Valuer", homes: pd.DataFrame, count: int = 5, as_of: pd.Timestamp | None = None
+    valuer: Valuer, homes: pd.DataFrame, count: int = 5, as_of: pd.Timestamp | None = None
 ) -> np.ndarray:
     """A row for each home: positions in `market.sales`, most similar first, padded with `NONE`.
 
@@ -60,7 +56,7 @@ def _by_type(market: Market, homes: pd.DataFrame) -> list[tuple[np.ndarray, np.n
 
 
 def _nearest(
-    valuer: "Valuer",
+    valuer: Valuer,
     homes: pd.DataFrame,
     own: np.ndarray,
     count: int,
@@ -116,7 +112,7 @@ def own_sales(market: Market, home: pd.DataFrame) -> np.ndarray:
 
 
 def sales_on_offer(
-    valuer: "Valuer", facts: Facts, as_of: pd.Timestamp | None, search: str
+    valuer: Valuer, facts: Facts, as_of: pd.Timestamp | None, search: str
 ) -> dict[str, str]:
     """Sales to add to a grid, by id, each in a line: the most similar, or those searched for."""
     market = valuer.market

@@ -11,11 +11,10 @@ from ..data.columns import Column
 from ..data.market import Market
 from ..errors import InputError
 from ..formats import counted, number
-from .collinearity import variance_inflation
+from .collinearity import HIGH_INFLATION, variance_inflation
 from .grouping import has_order, numbers, varying
 
 METHODS = ("Pearson", "Spearman")
-HIGH_INFLATION = 10
 _REDUNDANT = 0.8
 _FEWEST_SHARED = 5
 

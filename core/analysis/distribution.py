@@ -14,7 +14,7 @@ from .grouping import numbers, varying
 
 # Each is Box-Cox at some power, up to a change of scale. None: the power is fitted.
 TRANSFORMS = {"Raw": 1.0, "Log": 0.0, "Square root": 0.5, "Box-Cox": None}
-_FEWEST_SALES = 4
+_FEWEST_FOR_A_SHAPE = 4
 _SYMMETRIC = 0.5
 _SMALL_BINS = 16
 
@@ -81,7 +81,7 @@ def box_of(values: np.ndarray) -> Box:
 
 def price_shape(market: Market, transform: str = "Raw") -> PriceShape:
     """Skew and excess kurtosis are adjusted for sample size, as in a spreadsheet."""
-    if len(market) < _FEWEST_SALES or np.ptp(market.prices) == 0:
+    if len(market) < _FEWEST_FOR_A_SHAPE or np.ptp(market.prices) == 0:
         raise InputError("These sales have too few different prices to show how prices spread.")
     values, title = _transformed(market.prices, transform)
     skew = _skew(values)

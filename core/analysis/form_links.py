@@ -12,7 +12,7 @@ from ..data.market import Market
 _AREA_ROLES = (Role.LIVING_AREA, Role.AREA, Role.LOT_AREA)
 _SIZE_ROLES = (*_AREA_ROLES, Role.QUANTITY, Role.BEDROOMS)
 _MOST_SALES = 2000
-_FEWEST_SALES = 20
+_FEWEST_FOR_A_LINK = 20
 # The share of sales in which a rule must hold: real files have slips.
 _NEARLY_ALL = 0.95
 _CLOSE_CORRELATION = 0.8
@@ -47,7 +47,7 @@ def find_links(market: Market) -> Links:
 def _parts_of(total: str, areas: pd.DataFrame) -> tuple[str, ...]:
     others = areas.drop(columns=total).fillna(0)[areas[total] > 0]
     whole = areas[total][others.index].to_numpy(float)
-    if len(whole) < _FEWEST_SALES:
+    if len(whole) < _FEWEST_FOR_A_LINK:
         return ()
     others = others.loc[:, (others.le(whole, axis=0).mean() >= _NEARLY_ALL) & others.any()]
     weights = np.linalg.lstsq(others.to_numpy(float), whole)[0]
@@ -60,7 +60,7 @@ def _slope(leader: Column, follower: Column, leads: np.ndarray, follows: np.ndar
     """0 where the two are not tied. A bedroom is one more room; a room needn't be a bedroom."""
     both = (leads > 0) & (follows > 0)
     leads, follows = leads[both], follows[both]
-    if follower.role is Role.BEDROOMS or len(leads) < _FEWEST_SALES:
+    if follower.role is Role.BEDROOMS or len(leads) < _FEWEST_FOR_A_LINK:
         return 0.0
     if not (np.ptp(leads) and np.ptp(follows)):
         return 0.0

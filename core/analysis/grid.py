@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,12 @@ from ..data.columns import Role
 from ..data.market import Facts, Market
 from ..data.parts import settle_parts
 from ..formats import counted, percent
+from ..models.valuer import Estimate, Valuer
 from .comparables import find_comparables, own_sales, points_of, sale_lines, ways_from
 from .grid_accuracy import measured_accuracy
 from .grid_edits import MOST_COMPARABLES, GridEdits
 from .grid_lines import REST, Line, concessions_line, fact_line, time_line
 from .grid_rates import Rates, fit_rates
-
-if TYPE_CHECKING:
-    from ..models.valuer import Estimate, Valuer
 
 
 @dataclass(frozen=True)
@@ -107,13 +105,13 @@ class Grid:
         }
 
 
-def market_rates(valuer: "Valuer") -> Rates:
+def market_rates(valuer: Valuer) -> Rates:
     market, index = valuer.market, valuer.index
     return fit_rates(market, index.log_level(market.dates) if index else np.zeros(len(market)))
 
 
 def build_grid(
-    valuer: "Valuer", rates: Rates, facts: Facts, estimate: "Estimate", edits: GridEdits
+    valuer: Valuer, rates: Rates, facts: Facts, estimate: Estimate, edits: GridEdits
 ) -> Grid:
     market = valuer.market
     home = settle_parts(market.columns, market.frame([facts]))
@@ -132,9 +130,7 @@ def build_grid(
     )
 
 
-def _chosen(
-    valuer: "Valuer", home: pd.DataFrame, estimate: "Estimate", edits: GridEdits
-) -> list[int]:
+def _chosen(valuer: Valuer, home: pd.DataFrame, estimate: Estimate, edits: GridEdits) -> list[int]:
     """Edits may name sales that a filter has since removed, or that are the home's own."""
     ids, own = valuer.market.sales.index, own_sales(valuer.market, home)
     found = find_comparables(valuer, home, as_of=estimate.valued_at)[0].tolist()
@@ -146,11 +142,11 @@ def _chosen(
 
 
 def _lines(
-    valuer: "Valuer",
+    valuer: Valuer,
     rates: Rates,
     home: pd.DataFrame,
     sales: pd.DataFrame,
-    estimate: "Estimate",
+    estimate: Estimate,
     places: int,
 ) -> list[Line]:
     """In the trade's order: the deal, then the date, then the home."""
@@ -177,7 +173,7 @@ def _lines(
     return [*lines, *facts, _rounded(line, places)]
 
 
-def _model_record(valuer: "Valuer") -> str:
+def _model_record(valuer: Valuer) -> str:
     accuracy = measured_accuracy(valuer)
     return (
         "What the model finds beyond the lines above. Its typical error was "

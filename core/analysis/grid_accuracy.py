@@ -1,12 +1,9 @@
 """The model's record on sales that it had not seen, which the grid and the report quote."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..models.metrics import mdape, share_within
-
-if TYPE_CHECKING:
-    from ..models.valuer import Valuer
+from ..models.valuer import Valuer
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,7 @@ class Accuracy:
     within_20: float
 
 
-def measured_accuracy(valuer: "Valuer") -> Accuracy:
+def measured_accuracy(valuer: Valuer) -> Accuracy:
     scored = valuer.out_of_fold["scored"].to_numpy()
     pairs = valuer.out_of_fold["estimate"].to_numpy()[scored], valuer.market.prices[scored]
     return Accuracy(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +12,9 @@ from ..data.columns import YEAR_ROLES, Column, Role
 from ..data.market import Market
 from ..features.wording import fact_text
 from ..formats import UNKNOWN, day
+from ..models.index import MarketIndex
 from .form import means_absent
 from .grid_rates import LEVEL, Effect, Rate
-
-if TYPE_CHECKING:
-    from ..models.index import MarketIndex
 
 CONCESSIONS, TIME, REST = "concessions", "time", "rest"
 _NO_RATE = "The sales don't support a rate of its own, so it counts with the other differences"
@@ -77,17 +75,17 @@ def concessions_line(market: Market, sales: pd.DataFrame) -> Line | None:
 
 
 def time_line(
-    market: Market, index: "MarketIndex", sales: pd.DataFrame, prices: np.ndarray, to: pd.Timestamp
+    market: Market, index: MarketIndex, sales: pd.DataFrame, prices: np.ndarray, to: pd.Timestamp
 ) -> Line:
     """A price is struck when the contract is signed, so that date counts where it is known."""
     assert market.dates is not None
     sold = market.dates.loc[sales.index]
     contract = market.find(Role.CONTRACT_DATE)
     dates = pd.concat([sold, sales[contract.name]], axis=1).min(axis=1) if contract else sold
-    moves = index.log_level([to]) - index.log_level(dates)
-    margins = ndtri((1 + LEVEL) / 2) * index.change_error(dates, to)
+    since = dates.fillna(to)
+    moves = index.log_level([to]) - index.log_level(since)
+    margins = ndtri((1 + LEVEL) / 2) * index.change_error(since, to)
     shares, lows, highs = np.round(np.expm1([moves, moves - margins, moves + margins]), 3)
-    shares[dates.isna().to_numpy()] = 0
     count = int(market.dates[market.trainable].count())
     support = {
         when: Support(f"since {day(when)}", share, low, high, count, is_share=True)

@@ -8,7 +8,7 @@ import pandas as pd
 from ..data.columns import DATE_ROLES, Column, Role
 from ..data.market import Market
 from ..features.wording import fact_text
-from ..formats import listed, money, month
+from ..formats import listed, money, month, percent
 
 
 def has_order(column: Column) -> bool:
@@ -53,6 +53,11 @@ def explained_share(codes: np.ndarray, values: np.ndarray) -> float:
     return min(1.0, float(between / (gaps @ gaps)))
 
 
+def thinned(rows: np.ndarray, most: int) -> np.ndarray:
+    """At most this many of the rows, in order: picked at random, but the same each time."""
+    return rows[np.sort(np.random.default_rng(0).permutation(len(rows))[:most])]
+
+
 def enough_sales(sales: int) -> int:
     """How many of a market's sales a group needs, to be named as the highest or the lowest."""
     return int(np.clip(sales // 500, 5, 30))
@@ -67,6 +72,19 @@ def value_text(market: Market, column: Column, value: Any) -> str:
     if column.role in DATE_ROLES:
         return month(value)
     return money(value, market.currency) if column.role is Role.PRICE else fact_text(column, value)
+
+
+def round_step(most: float) -> float:
+    """The largest 1, 2 or 5 times a power of ten that is at most `most`."""
+    power = 10 ** np.floor(np.log10(most))
+    return float(power * max(step for step in (1, 2, 5) if step == 1 or step * power <= most))
+
+
+def movement(change: float, places: int = 0) -> str:
+    """`rose 4%`, `fell 12%`, `held steady`."""
+    if abs(change) < 0.005:
+        return "held steady"
+    return f"{'rose' if change > 0 else 'fell'} {percent(abs(change), places)}"
 
 
 def first_few(labels: list[str], most: int) -> str:

@@ -13,6 +13,7 @@ from ..models.lab_fitting import Model
 from ..models.lab_recipes import BASELINE, Ensemble, Recipe, Single
 from ..models.lab_studies import Effect, Step
 from ..models.lab_tuning import Attempt
+from .grouping import first_few
 
 
 def identity(entries: Sequence[Entry]) -> tuple[str, ...]:
@@ -51,8 +52,7 @@ def _close_rivals(leaderboard: Sequence[Entry]) -> str:
             rivals.append(entry.name)
     if not rivals:
         return ""
-    names = rivals if len(rivals) <= 4 else [*rivals[:3], f"{len(rivals) - 3} more"]
-    return f"The leader's margin over {listed(names)} is small enough to be chance."
+    return f"The leader's margin over {first_few(rivals, 3)} is small enough to be chance."
 
 
 def too_slow_note(recipes: Sequence[Single], sales: int) -> str:

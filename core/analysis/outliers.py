@@ -11,9 +11,10 @@ from ..data.columns import Column, Role
 from ..data.market import Market
 from ..errors import InputError
 from ..formats import counted, money
-from .grouping import numbers, value_text, varying
+from ..models.splits import FEWEST_SALES
+from .grouping import numbers, thinned, value_text, varying
 from .profile import sales_table
-from .relation import MOST_POINTS, thinned
+from .relation import MOST_POINTS
 
 _HUBER = 1.345
 _REWEIGHTINGS = 12
@@ -96,7 +97,8 @@ def _outliers(
 ) -> Outliers:
     beyond = np.flatnonzero(np.abs(scores) > limit)
     flagged = beyond[np.argsort(-np.abs(scores[beyond]), kind="stable")]
-    special = np.union1d(flagged[:_MOST_FLAGGED_DRAWN], thinned(np.flatnonzero(~market.trainable)))
+    excluded = thinned(np.flatnonzero(~market.trainable), MOST_POINTS)
+    special = np.union1d(flagged[:_MOST_FLAGGED_DRAWN], excluded)
     drawn = np.union1d(special, thinned(np.flatnonzero(np.isfinite(scores)), MOST_POINTS))
     if not len(flagged):
         return Outliers(across, scores, flagged, drawn, band, f"No sale has {oddity}.")
@@ -126,8 +128,6 @@ def excluded_table(screened: Market, held_out: Set[int], invalid: Set[int]) -> p
 
 
 def check_enough_remain(market: Market, ids: Set[int]) -> None:
-    from ..models.valuer import FEWEST_SALES  # Loads the boosters, which looking does not need.
-
     left = market.trainable & ~market.sales.index.isin(ids)
     if len(np.unique(market.groups[left])) < FEWEST_SALES:
         raise InputError(f"That would leave under {FEWEST_SALES} sales to learn from. Pick fewer.")

@@ -8,6 +8,7 @@ import pandas as pd
 from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, Column, Role
 from ..data.market import Market
 from ..errors import InputError
+from ..features.design import KM_A_DEGREE
 from ..formats import counted, money, percent
 from ..models.metrics import percentage_errors
 from .drivers import rank_drivers
@@ -19,7 +20,7 @@ ERROR = "Model error"
 MOST_MARKERS = 6000
 _MOST_NAMES = 40
 _COMPARED_FACTS = 8
-_METRES_A_DEGREE = 111_320
+_METRES_A_DEGREE = 1000 * KM_A_DEGREE
 _COMPASS = (
     "east",
     "north-east",

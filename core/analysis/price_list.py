@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,9 @@ from ..data.market import Market
 from ..data.recognition import same_home
 from ..data.vocabulary import roles_named
 from ..formats import counted, listed, money
+from ..models.valuer import Progress, Valuer
 from .comparables import NONE, find_comparables
 from .estimate_words import as_shown
-
-if TYPE_CHECKING:
-    from ..models.valuer import Progress, Valuer
 
 GAP, VERDICT, RANK, SEEN = "asking_vs_estimate", "asking_is", "overpricing_rank", "sale_seen"
 COMPARABLES = ("comparable_1", "comparable_2", "comparable_3")
@@ -41,11 +38,11 @@ class PricedList:
 
 
 def price_list(
-    valuer: "Valuer",
+    valuer: Valuer,
     homes: Homes,
     level: float,
     as_of: pd.Timestamp | None,
-    progress: "Progress" = lambda share, step: None,
+    progress: Progress = lambda share, step: None,
 ) -> PricedList:
     market = valuer.market
     valued = valuer.value(homes, level, as_of, progress).reset_index(drop=True)
@@ -84,7 +81,7 @@ def _against_asking(asking: np.ndarray | None, figures: pd.DataFrame) -> pd.Data
     return pd.DataFrame({GAP: gaps.round(4), VERDICT: verdicts, RANK: ranks})
 
 
-def _comparables(valuer: "Valuer", homes: Homes, as_of: pd.Timestamp | None) -> pd.DataFrame:
+def _comparables(valuer: Valuer, homes: Homes, as_of: pd.Timestamp | None) -> pd.DataFrame:
     market, usable = valuer.market, np.asarray(homes.usable)
     found = np.full((len(usable), len(COMPARABLES)), NONE)
     found[usable] = find_comparables(valuer, homes.facts[usable], len(COMPARABLES), as_of)

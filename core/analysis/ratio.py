@@ -10,7 +10,7 @@ from ..data.market import Market
 from ..errors import InputError
 from ..formats import MINUS, counted, listed
 
-FEWEST_SALES = 3
+_FEWEST_PAIRS = 3
 RESAMPLES = 1000
 LARGEST_RESAMPLE = 3000
 CONFIDENCE = 0.95
@@ -159,9 +159,9 @@ def ratio_study(estimates: np.ndarray, prices: np.ndarray, trim: bool = False) -
     """
     used = np.isfinite(estimates) & np.isfinite(prices) & (estimates > 0) & (prices > 0)
     usable = int(used.sum())
-    if usable < FEWEST_SALES:
+    if usable < _FEWEST_PAIRS:
         raise InputError(
-            f"A ratio study needs at least {FEWEST_SALES} rows with both a value and a price "
+            f"A ratio study needs at least {_FEWEST_PAIRS} rows with both a value and a price "
             f"above zero, and found {usable}. Check which columns are chosen."
         )
     if trim:

@@ -10,7 +10,7 @@ from ..data.market import Market
 from ..formats import counted, money
 from .distribution import Box, box_of
 from .drivers import band_count, rank_drivers
-from .grouping import bands, enough_sales, has_order, numbers, value_text, varying
+from .grouping import bands, enough_sales, has_order, numbers, thinned, value_text, varying
 
 MOST_POINTS = 3000
 MOST_LEVELS = 40
@@ -63,13 +63,6 @@ def views_of(market: Market, name: str) -> tuple[str, ...]:
     return ("Scatter",)
 
 
-def thinned(rows: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
-    """At most this many of the rows, picked at random but the same each time."""
-    if len(rows) <= most:
-        return rows
-    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
-
-
 def cloud(market: Market, name: str) -> Cloud:
     column = market.column(name)
     values = numbers(market, column)
@@ -84,7 +77,7 @@ def cloud(market: Market, name: str) -> Cloud:
         for value, price in fifths.iloc[[0, -1]].itertuples(index=False)
     )
     finding = f"By {column.label}, the median price goes from {low} to {high}."
-    return Cloud(column, thinned(rows), len(rows), trend, finding)
+    return Cloud(column, thinned(rows, MOST_POINTS), len(rows), trend, finding)
 
 
 def _middle(values: pd.Series) -> object:

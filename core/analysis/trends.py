@@ -11,6 +11,7 @@ from ..data.market import Market
 from ..errors import InputError
 from ..formats import percent
 from ..models.index import MarketIndex
+from .grouping import movement
 
 # Each period's pandas frequency and its name.
 PERIODS = {"Month": ("M", "%B %Y"), "Quarter": ("Q", "Q%q %Y"), "Year": ("Y", "%Y")}
@@ -76,16 +77,10 @@ def _trend_finding(periods: pd.DataFrame) -> str:
         return "Choose a shorter period to see how prices changed."
     first, last = full.iloc[0], full.iloc[-1]
     same, median = (last[measure] / first[measure] - 1 for measure in ("level", "median"))
-    finding = f"From {first['name']} to {last['name']}, the price of the same home {_moved(same)}"
+    finding = f"From {first['name']} to {last['name']}, the price of the same home {movement(same)}"
     if abs(np.log1p(median) - np.log1p(same)) < _NOTABLE_GAP:
         return f"{finding}, much as the median price did."
-    return f"{finding}; the median price {_moved(median)}, as the mix of homes sold changed too."
-
-
-def _moved(change: float) -> str:
-    if abs(change) < 0.005:
-        return "held steady"
-    return f"{'rose' if change > 0 else 'fell'} {percent(abs(change))}"
+    return f"{finding}; the median price {movement(median)}, as the mix of homes sold changed too."
 
 
 def seasons(market: Market, index: MarketIndex) -> Seasons:

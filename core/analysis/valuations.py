@@ -5,17 +5,15 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..data.market import Facts
 from ..errors import InputError
 from ..features.wording import fact_text
 from ..formats import counted, day, listed, money, percent
+from ..models.valuer import Estimate
 from .form import Form
 from .known_homes import home_name
-
-if TYPE_CHECKING:
-    from ..models.valuer import Estimate
 
 
 @dataclass(frozen=True)
@@ -95,7 +93,7 @@ def record_valuation(
     name: str,
     form: Form,
     entered: Facts,
-    estimate: "Estimate",
+    estimate: Estimate,
     grid: dict[str, Any],
     settings: Mapping[str, Any],
 ) -> Valuation:

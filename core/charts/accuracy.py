@@ -12,8 +12,8 @@ from ..analysis.ratio import RatioStudy
 from ..formats import percent
 from ..models.metrics import tiers
 from .lab import bars
-from .predictions import drawn_rows, hover_money, sale_points
-from .theme import BLUE, GREY, ORANGE, faded, figure, money_axis, plain
+from .predictions import drawn_rows, sale_points
+from .theme import BLUE, GREY, GUIDE, ORANGE, faded, figure, hover_money, money_axis, plain
 
 MOST_BARS = 25
 
@@ -52,9 +52,8 @@ def errors_by_group(breakdown: Breakdown, overall: Errors) -> go.Figure:
         xaxis={"title": "Median error (sales in brackets)", "tickformat": ".0%"},
         yaxis={"autorange": "reversed", "type": "category"},
     )
-    line = {"color": GREY, "dash": "dash", "width": 1.5}
     return chart.add_vline(
-        overall.mdape, line=line, annotation={"text": "All", "yanchor": "bottom"}
+        overall.mdape, line=GUIDE, annotation={"text": "All", "yanchor": "bottom"}
     )
 
 
@@ -100,4 +99,4 @@ def ratios_by_value(study: RatioStudy, currency: str) -> go.Figure:
         xaxis=money_axis("Midway between value and price", currency),
         yaxis={"title": "Value ÷ price"},
     )
-    return chart.add_hline(1, line={"color": GREY, "dash": "dash", "width": 1.5})
+    return chart.add_hline(1, line=GUIDE)

@@ -1,7 +1,6 @@
 """Each fit's unseen sales inside its bands, on shared axes."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,8 +10,19 @@ from ..analysis.broker_findings import error_summary
 from ..analysis.broker_quotes import FLAT_RULE
 from ..analysis.broker_scores import Comparison
 from ..formats import percent
-from .predictions import diagonal, drawn_rows, hover_money, sale_points
-from .theme import BLUE, GREEN, GREY, ORANGE, RED, faded, figure, money_axis
+from .predictions import diagonal, drawn_rows, sale_points
+from .theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    faded,
+    figure,
+    hover_money,
+    money_axis,
+    signed_money_axis,
+)
 
 _ORDINARY = {"marker": {"color": faded(BLUE, 0.5), "size": 4.5}, "showlegend": False}
 _COSTLY = {"marker": {"color": faded(ORANGE, 0.85), "size": 6, "symbol": "diamond"}}
@@ -73,11 +83,6 @@ def _span(values: np.ndarray) -> tuple[tuple[float, float], bool]:
     return (float(inside.min() - margin), float(inside.max() + margin)), inside.size < values.size
 
 
-def signed_money_axis(title: str, currency: str) -> dict[str, Any]:
-    """The currency goes in the title, since a prefix would come before the minus sign."""
-    return money_axis(f"{title} ({currency})" if currency else title, "")
-
-
 def _panel(comparison: Comparison, canvas: Canvas) -> Panel:
     fit, currency = comparison.fit, comparison.study.market.currency
     quotes, prices = comparison.quotes(fit), comparison.study.prices
@@ -95,8 +100,8 @@ def _panel(comparison: Comparison, canvas: Canvas) -> Panel:
         *_dots(comparison, canvas, prices - quotes.estimates, "Difference", legend=False),
         _flat_rule(FLAT_RULE[comparison.level], quotes.deviations.mean(), canvas),
         xaxis=x_axis,
-        yaxis=signed_money_axis("Sale price minus estimate", currency)
-        | {"range": canvas.errors, "zerolinecolor": GREY},
+        yaxis=signed_money_axis("Sale price minus estimate", currency, *canvas.errors)
+        | {"zerolinecolor": GREY},
     )
     title = f"WLS: {fit.label.lower()}" if fit.is_weighted else fit.label
     return Panel(title, error_summary(comparison), against_actual, residual_bands)

@@ -4,16 +4,16 @@ import numpy as np
 import plotly.graph_objects as go
 
 from ..analysis.broker_diagnostics import COOK_LIMIT, Diagnostics
-from ..analysis.broker_study import quantile_groups
-from .predictions import drawn_rows, hover_money, sale_points
-from .theme import ORANGE, figure, money_axis
+from ..models.metrics import tiers
+from .predictions import drawn_rows, sale_points
+from .theme import ORANGE, figure, hover_money, money_axis
 
 _ALWAYS_DRAWN = 50
 
 
 def scale_location(checks: Diagnostics, currency: str) -> go.Figure:
     rows, sizes = drawn_rows(len(checks.fitted)), np.sqrt(np.abs(checks.residuals))
-    tenths = quantile_groups(checks.fitted, 10)
+    tenths = tiers(checks.fitted, 10)
     x, y = (np.bincount(tenths, values) / np.bincount(tenths) for values in (checks.fitted, sizes))
     hover = f"Fitted {hover_money('x', currency)}"
     return figure(

@@ -8,9 +8,19 @@ from ..analysis.broker_bias import TENTHS, BiasReading
 from ..analysis.broker_costs import Advice
 from ..analysis.broker_scores import Comparison, Scores
 from ..analysis.broker_tradeoff import TradeOff
-from .broker_bands import signed_money_axis
-from .predictions import drawn_rows, hover_money, sale_points
-from .theme import BLUE, GREEN, GREY, ORANGE, faded, figure, money_axis
+from .predictions import drawn_rows, sale_points
+from .theme import (
+    BLUE,
+    GREEN,
+    GREY,
+    GUIDE,
+    ORANGE,
+    faded,
+    figure,
+    hover_money,
+    money_axis,
+    signed_money_axis,
+)
 
 _ENDS = {STRENGTHS[0]: "OLS", STRENGTHS[-1]: f"Strength {STRENGTHS[-1]:g}"}
 
@@ -79,7 +89,7 @@ def weights_by_price(prices: np.ndarray, weights: np.ndarray, currency: str) -> 
             y=[1, 1],
             mode="lines",
             name="OLS",
-            line={"color": GREY, "dash": "dash"},
+            line=GUIDE,
             hoverinfo="skip",
         ),
         height=300,
@@ -107,7 +117,7 @@ def bias_by_tenth(reading: BiasReading, grouping: str, currency: str) -> go.Figu
     return figure(
         *bars,
         xaxis={"title": {"text": f"Tenth {grouping}, cheapest first"}, "dtick": 1},
-        yaxis=signed_money_axis("Too low  ←  Bias  →  Too high", currency) | {"range": span},
+        yaxis=signed_money_axis("Too low  ←  Bias  →  Too high", currency, *span),
     )
 
 

@@ -9,8 +9,7 @@ import plotly.graph_objects as go
 from ..analysis.distribution import Box, ColumnShape, PriceShape, shape_text
 from ..analysis.missing import Gaps
 from ..formats import number
-from .predictions import hover_money
-from .theme import BLUE, GREEN, GREY, ORANGE, faded, figure, money_axis, plain
+from .theme import BLUE, GREEN, GREY, ORANGE, faded, figure, hover_money, money_axis, plain
 
 _MOST_STRAYS = 200
 MOST_GAPS = 25

@@ -18,11 +18,12 @@ from ..data.columns import DATE_ROLES, YEAR_ROLES, Column
 from ..data.market import Market
 from ..formats import counted, money, percent
 from .distributions import boxes, labelled_rows, rows_height
-from .predictions import hover_money, sale_points
+from .predictions import sale_points
 from .theme import (
     BLUE,
     GREEN,
     GREY,
+    GUIDE,
     ORANGE,
     PURPLE,
     RED,
@@ -30,6 +31,7 @@ from .theme import (
     SKY,
     faded,
     figure,
+    hover_money,
     money_axis,
     plain,
 )
@@ -166,10 +168,9 @@ def outlier_chart(market: Market, found: Outliers) -> go.Figure:
         for mask, name, colour, marker in kinds
         if mask.any()
     ]
-    line = {"color": GREY, "dash": "dash", "width": 1}
     traces += [
         go.Scatter(
-            x=edge.index, y=edge, mode="lines", line=line, showlegend=False, hoverinfo="skip"
+            x=edge.index, y=edge, mode="lines", line=GUIDE, showlegend=False, hoverinfo="skip"
         )
         for _, edge in found.band.items()
     ]

@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from ..analysis.grouping import thinned
 from .maps import base_map, map_points
 from .theme import BLUE, ORANGE, faded
 
@@ -17,7 +18,7 @@ def location_picker(sales: np.ndarray, home: np.ndarray | None, *, tiles: bool) 
     Plotly reports clicks only on points, so an unseen lattice of them covers the view.
     """
     sales = sales[np.isfinite(sales).all(axis=1)]
-    shown = view = sales[:: len(sales) // _MOST_SALES + 1]
+    shown = view = thinned(sales, _MOST_SALES)
     pins = []
     if home is not None:
         nearby = sales[np.argsort(np.abs(sales - home).sum(axis=1))[:_NEARBY_SALES]]

@@ -13,8 +13,18 @@ from ..data.columns import Column
 from ..data.market import Market
 from ..formats import money, percent
 from .maps import base_map, map_points
-from .predictions import hover_money
-from .theme import BLUE, GREY, ORANGE, RED, SEQUENTIAL, faded, figure, money_axis, plain
+from .theme import (
+    BLUE,
+    GREY,
+    ORANGE,
+    RED,
+    SEQUENTIAL,
+    faded,
+    figure,
+    hover_money,
+    money_axis,
+    plain,
+)
 
 # The theme's diverging scale fades to the colour of the land, where small errors would vanish.
 _ERROR_COLOURS = ((0, RED), (0.5, "#C3C9CF"), (1, BLUE))

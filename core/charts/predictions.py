@@ -6,19 +6,15 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from .theme import BLUE, GREY, faded, figure, money_axis, plain
+from ..analysis.grouping import thinned
+from .theme import BLUE, GUIDE, faded, figure, hover_money, money_axis, plain
 
 MOST_POINTS = 1500
 
 
 def drawn_rows(count: int) -> np.ndarray:
     """The positions to draw: all of a small market, a fixed random sample of a large one."""
-    return np.sort(np.random.default_rng(0).permutation(count)[:MOST_POINTS])
-
-
-def hover_money(field: str, currency: str) -> str:
-    """The part of a hover template that shows `field` as money."""
-    return f"{plain(currency)}%{{{field}:,.4~r}}"
+    return thinned(np.arange(count), MOST_POINTS)
 
 
 def sale_points(
@@ -42,7 +38,7 @@ def diagonal(low: float, high: float, **options: Any) -> go.Scatter:
         y=[low, high],
         mode="lines",
         name="Exactly right",
-        line={"color": GREY, "dash": "dash", "width": 1.5},
+        line=GUIDE,
         hoverinfo="skip",
         **options,
     )
@@ -57,7 +53,7 @@ def predicted_against_actual(
 ) -> go.Figure:
     """Dots above the line sold for more than their estimate. A missing estimate is left out."""
     known = np.flatnonzero(np.isfinite(estimates))
-    rows = known[drawn_rows(len(known))]
+    rows = thinned(known, MOST_POINTS)
     x, y = estimates[rows], prices[rows]
     hover = f"Estimate {hover_money('x', currency)}<br>Sold for {hover_money('y', currency)}"
     label = "Sales" if len(rows) == len(known) else f"{len(rows):,} of {len(known):,} sales"

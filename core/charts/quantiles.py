@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 import plotly.graph_objects as go
 
-from .theme import BLUE, GREY, figure, plain
+from .theme import BLUE, GUIDE, figure, plain
 
 _BODY_POINTS = 300
 _TAIL_POINTS = 60
@@ -36,9 +36,7 @@ def qq_plot(values: np.ndarray, title: str = "Observed value", height: int = 380
             marker={"color": BLUE, "size": 5},
             hovertemplate="%{y:,.4~r}<extra></extra>",
         ),
-        go.Scatter(
-            x=ends, y=line, mode="lines", line={"color": GREY, "dash": "dash"}, hoverinfo="skip"
-        ),
+        go.Scatter(x=ends, y=line, mode="lines", line=GUIDE, hoverinfo="skip"),
         height=height,
         showlegend=False,
         xaxis={"title": {"text": "Standard deviations on a bell curve"}, "zeroline": False},

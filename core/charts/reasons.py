@@ -1,17 +1,13 @@
 """The steps from the typical home's price to one home's."""
 
-from typing import TYPE_CHECKING
-
 import plotly.graph_objects as go
 
 from ..formats import money
+from ..models.reasons import Reasons
 from .theme import BLUE, GREEN, GREY, RED, figure, money_axis, plain
 
-if TYPE_CHECKING:
-    from ..models.reasons import Reasons
 
-
-def waterfall(reasons: "Reasons", currency: str) -> go.Figure:
+def waterfall(reasons: Reasons, currency: str) -> go.Figure:
     """Read from the top. Bars are placed by position, as two facts may share a label."""
     amounts = [step.amount for step in reasons.steps]
     labels = [

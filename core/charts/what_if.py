@@ -1,16 +1,12 @@
 """One home's price against one of its facts, and against an asking price."""
 
-from typing import TYPE_CHECKING
-
 import plotly.graph_objects as go
 
 from ..analysis.what_if import Curve
 from ..features.wording import fact_text
 from ..formats import money, percent
+from ..models.valuer import Estimate
 from .theme import BLUE, ORANGE, faded, figure, money_axis, plain
-
-if TYPE_CHECKING:
-    from ..models.valuer import Estimate
 
 
 def price_curve(curve: Curve, currency: str) -> go.Figure:
@@ -37,7 +33,7 @@ def price_curve(curve: Curve, currency: str) -> go.Figure:
     return figure(dots, height=130 + 26 * len(names), xaxis=axis, yaxis=rows, dragmode=False)
 
 
-def asking_in_range(estimate: "Estimate", asking: float | None, currency: str) -> go.Figure:
+def asking_in_range(estimate: Estimate, asking: float | None, currency: str) -> go.Figure:
     band = go.Scatter(
         x=[estimate.low, estimate.high],
         y=[0, 0],

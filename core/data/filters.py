@@ -9,7 +9,7 @@ import pandas as pd
 from ..errors import InputError
 from ..formats import listed, month
 from .columns import Column, Role
-from .market import Market
+from .market import Market, digest_of
 
 _NAMED_AT_MOST = 3
 
@@ -59,10 +59,13 @@ class Filters:
         passing = self._of_type_and_area(market, market.sales) & self._in_period(market)
         if not passing.any():
             raise InputError("No sales match the filters. Widen or clear them.")
-        listings = market.listings
-        if len(listings):
-            listings = listings[self._of_type_and_area(market, listings)]
-        return replace(market.take(passing), listings=listings)
+        narrowed = market.take(passing)
+        if market.listings.empty:
+            return narrowed
+        # Two filters may pass the same sales and yet different listings.
+        listed_here = self._of_type_and_area(market, market.listings)
+        digest = digest_of(narrowed.digest, listed_here.tobytes())
+        return replace(narrowed, listings=market.listings[listed_here], digest=digest)
 
     def _of_type_and_area(self, market: Market, homes: pd.DataFrame) -> np.ndarray:
         passing = np.ones(len(homes), dtype=bool)

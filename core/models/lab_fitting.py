@@ -13,7 +13,8 @@ from .lab_baseline import PricePerArea, priced_area
 from .lab_jobs import Progress, unwatched
 from .lab_recipes import BASELINE, LABELS, VALUER, Single
 from .lab_zoo import ALGORITHMS
-from .valuer import FEWEST_SALES, Valuer, fit
+from .splits import FEWEST_SALES
+from .valuer import Valuer, fit
 
 # No estimate strays further than this factor beyond the prices that were learnt from.
 REACH = 3

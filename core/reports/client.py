@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,18 +15,16 @@ from ..analysis.grid_accuracy import Accuracy, measured_accuracy
 from ..analysis.grid_edits import GridEdits
 from ..analysis.grid_lines import fact_key
 from ..analysis.grid_text import exact
+from ..analysis.grouping import movement
 from ..analysis.known_homes import home_name, seen_sentence
 from ..data.columns import COORDINATE_ROLES, Role
+from ..data.homes import Homes
 from ..data.market import Facts, Market
 from ..features.wording import fact_text
 from ..formats import counted, money, month, percent
+from ..models.reasons import Reasons
+from ..models.valuer import Estimate, Valuer
 
-if TYPE_CHECKING:
-    from ..data.homes import Homes
-    from ..models.reasons import Reasons
-    from ..models.valuer import Estimate, Valuer
-
-PDF_TYPE = "application/pdf"
 _UNLISTED = COORDINATE_ROLES | {Role.SALE_TERMS}
 _MOST_FACTS = 16
 _REASONS = 7
@@ -45,10 +42,10 @@ class Report:
     title: str
     date_sentence: str
     facts: tuple[tuple[str, str], ...]
-    estimate: "Estimate"
+    estimate: Estimate
     recommended: float
     cautions: tuple[str, ...]
-    reasons: "Reasons"
+    reasons: Reasons
     reasons_sentence: str
     grid: Grid
     # Where the market's sales nearest to the comparables lie.
@@ -61,9 +58,9 @@ class Report:
 
 
 def compose_report(
-    valuer: "Valuer",
+    valuer: Valuer,
     facts: Facts,
-    estimate: "Estimate",
+    estimate: Estimate,
     grid: Grid,
     *,
     title: str = "",
@@ -93,8 +90,8 @@ def compose_report(
 
 
 def reports_for(
-    valuer: "Valuer",
-    homes: "Homes",
+    valuer: Valuer,
+    homes: Homes,
     level: float = 0.9,
     as_of: date | None = None,
     recommended: float | None = None,
@@ -121,7 +118,7 @@ def title_of(market: Market, facts: Facts) -> str:
     return home_name(market, facts) or (f"Your home in {place}" if place else "Your home")
 
 
-def summary(estimate: "Estimate", recommended: float | None, currency: str) -> str:
+def summary(estimate: Estimate, recommended: float | None, currency: str) -> str:
     opening, price = "Your client's report will recommend", money(estimate.price, currency)
     if not recommended:
         return f"{opening} the estimate, {price}, unless you enter a price of your own."
@@ -133,7 +130,7 @@ def summary(estimate: "Estimate", recommended: float | None, currency: str) -> s
 
 
 def _facts(
-    valuer: "Valuer", facts: Facts, grid: Grid, assumed: Collection[str]
+    valuer: Valuer, facts: Facts, grid: Grid, assumed: Collection[str]
 ) -> tuple[tuple[str, str], ...]:
     """The grid's facts, then the others that matter most to price."""
     main = {line.key: at for at, line in enumerate(grid.lines)}
@@ -149,7 +146,7 @@ def _facts(
     )
 
 
-def _basis(valuer: "Valuer") -> str:
+def _basis(valuer: Valuer) -> str:
     market, index = valuer.market, valuer.index
     period = f" from {month(index.first)} to {month(index.last)}" if index else ""
     return f"{counted(int(market.trainable.sum()), 'sale')}{period}"
@@ -160,6 +157,5 @@ def trend_sentence(trend: pd.DataFrame) -> str:
     since = max(trend["date"].iloc[0], last - pd.DateOffset(years=1))
     days = (trend["date"] - since).dt.days
     change = trend["index"].iloc[-1] / np.interp(0, days, trend["index"]) - 1
-    moved = f"{'rose' if change > 0 else 'fell'} {percent(abs(change), 1)}"
-    moved = moved if abs(change) >= 0.005 else "held steady"
+    moved = movement(change, 1)
     return f"The price of an unchanged home {moved} from {month(since)} to {month(last)}."

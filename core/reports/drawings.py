@@ -1,7 +1,6 @@
 """The report's pictures, drawn as vectors with no browser."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,12 +10,11 @@ from reportlab.platypus import Flowable
 
 from ..analysis.comparables import KM_A_MILE, offsets_km
 from ..analysis.grid_text import LETTERS
+from ..analysis.grouping import round_step
 from ..formats import money, number
+from ..models.reasons import Reasons
 from . import typesetting as ts
 from .client import Report
-
-if TYPE_CHECKING:
-    from ..models.reasons import Reasons
 
 _MARKER = 7
 
@@ -47,7 +45,7 @@ def price_scale(report: Report, width: float) -> Flowable:
     return ts.Sketch(width, 50, paint)
 
 
-def waterfall(reasons: "Reasons", currency: str, width: float) -> Flowable:
+def waterfall(reasons: Reasons, currency: str, width: float) -> Flowable:
     """From the typical home's price, one fact a row, to this home's."""
     running = reasons.typical + np.cumsum([0, *(step.amount for step in reasons.steps)])
     span = np.ptp(running) or reasons.typical / 10
@@ -66,7 +64,7 @@ def waterfall(reasons: "Reasons", currency: str, width: float) -> Flowable:
 
     rows = [row("Typical home", "", money(reasons.typical, currency), 0, places[0], colour=ts.RULE)]
     for step, start, end in zip(reasons.steps, places, places[1:], strict=False):
-        amount = money(step.amount, currency, digits=3, signed=True)
+        amount = money(step.amount, currency, digits=None, signed=True)
         colour = ts.UP if step.amount > 0 else ts.DOWN
         rows.append(row(step.label, step.value, amount, start, end, colour=colour))
     total = money(reasons.estimate, currency)
@@ -88,10 +86,7 @@ def location_plot(report: Report, width: float, height: float) -> Flowable:
     low, high = np.nanmin(offsets, axis=0), np.nanmax(offsets, axis=0)
     size = np.array([width, height])
     per_km = float(((size - 80) / np.maximum(high - low, 0.2)).min())
-    (
-        home,
-        *sales,
-    ) = (offsets - (low + high) / 2) * per_km + size / 2
+    home, *sales = (offsets - (low + high) / 2) * per_km + size / 2
     backdrop = (offsets_km(centre, report.backdrop) - (low + high) / 2) * per_km + size / 2
 
     def paint(canvas: Canvas) -> None:
@@ -128,14 +123,14 @@ def _markers(canvas: Canvas, home: np.ndarray, sales: Sequence[np.ndarray]) -> N
 
 def _scale_bar(canvas: Canvas, per_km: float, longest: float, in_miles: bool) -> None:
     per_unit, unit = (per_km * KM_A_MILE, "mi") if in_miles else (per_km, "km")
-    length = _round_step(longest / per_unit)
+    length = round_step(longest / per_unit)
     _box(canvas, 10, 9, length * per_unit, 1.2, ts.MUTED)
     ts.put(canvas, ts.text(f"{number(length)} {unit}", 7.5, colour=ts.MUTED), 10, 17)
 
 
 def trend_chart(trend: pd.DataFrame, width: float, height: float) -> Flowable:
     first, last = trend["date"].iloc[[0, -1]]
-    step = _round_step(max(trend["high"].max() - trend["low"].min(), 4) / 3)
+    step = round_step(max(trend["high"].max() - trend["low"].min(), 4) / 3)
     ticks = np.arange(trend["low"].min() // step, trend["high"].max() // step + 2) * step
     xs = 24 + ((trend["date"] - first) / (last - first)).to_numpy() * (width - 24)
 
@@ -159,12 +154,6 @@ def trend_chart(trend: pd.DataFrame, width: float, height: float) -> Flowable:
             ts.put(canvas, label, 24 + share * (width - 24), 6)
 
     return ts.Sketch(width, height, paint)
-
-
-def _round_step(most: float) -> float:
-    """The largest 1, 2 or 5 times a power of ten that is at most `most`."""
-    power = 10 ** np.floor(np.log10(most))
-    return float(power * max(step for step in (1, 2, 5) if step == 1 or step * power <= most))
 
 
 def _box(

@@ -8,9 +8,6 @@ import pandas as pd
 
 from ..errors import InputError
 
-CSV_TYPE = "text/csv"
-EXCEL_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-
 # What a spreadsheet would evaluate. A signed number held as text, like -93.6, is harmless.
 _FORMULA = re.compile(r"(?![+-][\d.,]*(?:[eE][+-]?\d+)?%?\Z)(?:[\t\r]|\s*[=+\-@])")
 _EXCEL_ROWS = 1_048_575

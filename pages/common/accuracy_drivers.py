@@ -16,22 +16,22 @@ from pages.common.views import column_choice
 
 def show(test: Backtest, market: Market) -> None:
     work = partial(drivers.permutation_importance, test)
-    importances = in_background(test.key, "Shuffling each fact in turn", work)
-    offered = shared(("curves", test.key), lambda: drivers.curve_columns(test, importances))
+    importances = in_background(test.digest, "Shuffling each fact in turn", work)
+    offered = shared(("curves", test.digest), lambda: drivers.curve_columns(test, importances))
     if not offered:
         lacking("These sales have no fact that varies from home to home.")
         return
     lead(drivers.importance_finding(importances))
     left, right = st.columns(2, gap="large")
     with left:
-        chart(shared(("importance", test.key), lambda: charts.importance_bars(importances)))
+        chart(shared(("importance", test.digest), lambda: charts.importance_bars(importances)))
         note(
             "Permutation importance: how much worse unseen sales are priced when one fact is "
             "shuffled among them. Facts that go together share their credit."
         )
     with right:
         column = market.column(column_choice("Effect of", "accuracy.fact", offered))
-        key, currency = (test.key, column.name), market.currency
+        key, currency = (test.digest, column.name), market.currency
         curve = shared(("effect", key), lambda: drivers.effect_curve(test, column), "Repricing…")
         chart(shared(("effect.chart", key), lambda: charts.effect(curve, currency)))
         note(curve.finding(currency))

@@ -9,7 +9,7 @@ from core.charts import accuracy as charts
 from core.charts.predictions import predicted_against_actual
 from core.data.market import Market
 from core.formats import UNKNOWN, percent
-from pages.common.caching import shared
+from pages.common.caching import computed, shared
 from pages.common.display import chart, lead, note
 from pages.common.widgets import kept
 
@@ -41,8 +41,8 @@ def by_group(test: Backtest, market: Market) -> None:
     )
     if absent := [name.lower() for key, name in GROUPINGS.items() if key not in offered]:
         note(f"These sales have nothing to group them by {' or '.join(absent)}.")
-    key = (test.key, grouping)
-    groups = shared(("groups", key), lambda: breakdown(test, grouping))
+    key = (test.digest, grouping)
+    groups = computed(breakdown, test, grouping)
     lead(groups.finding)
     chart(shared(("groups.chart", key), lambda: charts.errors_by_group(groups, test.overall)))
     table = shared(("groups.table", key), groups.table)
@@ -64,7 +64,7 @@ def by_group(test: Backtest, market: Market) -> None:
 
 
 def worst_misses(test: Backtest, market: Market) -> None:
-    table = shared(("misses", test.key), lambda: test.worst_misses(market))
+    table = shared(("misses", test.digest), lambda: test.worst_misses(market))
     note(
         "The largest misses are often sales between relatives, homes in poor repair, or slips in "
         "the data. Check them, and exclude any that are not true market sales."
@@ -84,7 +84,7 @@ def _charts(test: Backtest, market: Market, grouping: str | None, group: str | N
             charts.promised_against_real(test.errors(rows)),
         )
 
-    scatter, coverage = shared(("accuracy.charts", test.key, grouping, group), draw)
+    scatter, coverage = shared(("accuracy.charts", test.digest, grouping, group), draw)
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.subheader("Estimates against prices")

@@ -25,7 +25,7 @@ def show(test: Backtest, market: Market) -> None:
             help="Leaves out ratios more than 3 interquartile ranges beyond a quartile.",
         )
     values = market.sales[name].to_numpy(float) if name else test.estimates
-    prices, key = (market if name else test.tested).prices, (test.key, name, trim)
+    prices, key = (market if name else test.tested).prices, (test.digest, name, trim)
     study = shared(("ratio", key), lambda: ratio_study(values, prices, trim), "Resampling…")
     lead(study.verdict)
     _statistics(study)

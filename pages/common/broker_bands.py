@@ -10,7 +10,8 @@ from core.analysis.broker_scores import Comparison
 from core.analysis.broker_tables import Table, coverage_table
 from core.charts.broker_bands import Panel, draw_panels
 from pages.common.broker_controls import with_level
-from pages.common.broker_results import of_comparison, show_table
+from pages.common.broker_results import show_table
+from pages.common.caching import computed
 from pages.common.display import chart, literal, note
 
 _ERROR = (
@@ -27,7 +28,7 @@ _BANDS = (
 def show(comparison: Comparison) -> None:
     top = st.container()
     st.subheader("Do the ranges hold?", help=_BANDS, anchor=False)
-    panels, legend, finding, coverage = of_comparison(_view, with_level(comparison))
+    panels, legend, finding, coverage = computed(_view, with_level(comparison))
     for side, (column, panel) in enumerate(zip(top.columns(2), panels, strict=True)):
         with column:
             st.markdown(f"**{panel.title}**  \n{literal(panel.summary)}", help=_ERROR)
@@ -44,7 +45,7 @@ def show(comparison: Comparison) -> None:
 
 def _view(comparison: Comparison) -> tuple[list[Panel], str, str, Table]:
     # Cached without the strength, so that moving the slider draws nothing new.
-    panels, legend = of_comparison(draw_panels, replace(comparison, fit=OLS))
+    panels, legend = computed(draw_panels, replace(comparison, fit=OLS))
     pair = [panels[OLS], panels[comparison.fit]]
     notes = " ".join([legend, *cautions(comparison)])
     return pair, notes, band_finding(comparison), coverage_table(comparison)

@@ -13,6 +13,7 @@ from core.analysis.broker_home import home_table
 from core.analysis.broker_scores import Comparison
 from core.analysis.broker_tables import Table, approach_table, bias_table, cost_table, tier_table
 from core.analysis.broker_tradeoff import curve_fit, trade_off
+from core.analysis.what_if import filled_in
 from core.charts.broker_choices import (
     bias_by_tenth,
     strategy_costs,
@@ -23,13 +24,14 @@ from core.data.market import Market
 from pages.common.broker_controls import with_level
 from pages.common.broker_results import (
     at_every_strength,
-    download,
-    of_comparison,
+    offer_figures,
     show_table,
     with_every_approach,
 )
+from pages.common.caching import computed
 from pages.common.display import chart, lead, literal, note
 from pages.common.home import current_home
+from pages.common.state import current_market
 from pages.common.valuer import current_valuer
 from pages.common.widgets import kept
 
@@ -56,7 +58,7 @@ _STAKES = {
 def show_trade_off(comparison: Comparison) -> None:
     study, everything = comparison.study, with_every_approach(comparison)
     curve = at_every_strength(study, curve_fit(comparison.fit), comparison.costly_share)
-    finding, figure = of_comparison(
+    finding, figure = computed(
         _curve, replace(everything, tested={**everything.tested, **curve.tested})
     )
     lead(finding)
@@ -64,15 +66,15 @@ def show_trade_off(comparison: Comparison) -> None:
     with left:
         chart(figure, key="broker.curve")
     with right:
-        show_table(of_comparison(tier_table, comparison), "errors-by-tier")
+        show_table(computed(tier_table, comparison), "errors-by-tier")
     note(_MEASURES)
     if comparison.fit.is_weighted:
         st.subheader("How much each sale counts", anchor=False)
-        finding, figure = of_comparison(_weights, comparison)
+        finding, figure = computed(_weights, comparison)
         st.markdown(literal(finding), help="Statisticians call this the effective sample size.")
         chart(figure, key="broker.weights")
     st.subheader("Every approach", anchor=False)
-    show_table(of_comparison(approach_table, with_level(everything)), "approaches")
+    show_table(computed(approach_table, with_level(everything)), "approaches")
 
 
 def _curve(comparison: Comparison) -> tuple[str, go.Figure]:
@@ -87,7 +89,7 @@ def _weights(comparison: Comparison) -> tuple[str, go.Figure]:
 
 
 def show_bias(comparison: Comparison) -> None:
-    finding, figures, table = of_comparison(_bias, comparison)
+    finding, figures, table = computed(_bias, comparison)
     lead(finding)
     for column, (grouping, title) in zip(st.columns(2), _GROUPINGS.items(), strict=True):
         with column:
@@ -98,7 +100,7 @@ def show_bias(comparison: Comparison) -> None:
         "even a sound model looks low on them. Only the second chart shows a gap that you could "
         "act on. Its tenths go by the OLS estimate."
     )
-    download(table.figures, "bias-by-tenth")
+    offer_figures(table.figures, "bias-by-tenth")
 
 
 def _bias(comparison: Comparison) -> tuple[str, dict[str, go.Figure], Table]:
@@ -107,23 +109,23 @@ def _bias(comparison: Comparison) -> tuple[str, dict[str, go.Figure], Table]:
     return reading.finding, figures, bias_table(comparison, reading)
 
 
-def show_advice(comparison: Comparison, market: Market) -> None:
+def show_advice(comparison: Comparison) -> None:
     everything = with_every_approach(comparison)
     headline = st.container()
     left, right = st.columns([1, 2], gap="medium")
     with left:
         stakes = Stakes(**{name: _stake(name) for name in _STAKES})
         note(stakes_example(comparison, stakes))
-    finding, figure, table = of_comparison(_advice, everything, stakes, working="Adding up costs…")
+    finding, figure, table = computed(_advice, everything, stakes, working="Adding up costs…")
     with headline:
         lead(finding)
     with right:
         chart(figure, key="broker.costs")
         note("Green marks the cheapest, and any too close to call. Whiskers show 95% intervals.")
-        download(table.figures, "strategy-costs")
+        offer_figures(table.figures, "strategy-costs")
     st.subheader("Your home under each strategy", anchor=False)
     everything = with_level(everything)
-    quotes = of_comparison(_quotes, everything, tuple(_home(comparison, market).items()))
+    quotes = computed(_quotes, everything, tuple(_home(comparison, current_market()).items()))
     show_table(quotes, "home-by-strategy")
     note("This is the home on the Estimate page, whose own estimate draws on a fuller model.")
     st.subheader("What staying local gives up", anchor=False)
@@ -157,5 +159,5 @@ def _home(comparison: Comparison, market: Market) -> dict[str, Any]:
     home = current_home(market)
     needed = [term.column for term in comparison.study.design.terms if term.column.is_feature]
     if any(home.get(column.name) is None for column in needed):
-        home = market.facts(current_valuer(market).complete(market.frame([home])).iloc[0])
+        home = filled_in(current_valuer(market), home)
     return home

@@ -10,7 +10,7 @@ from core.analysis.broker_scores import Comparison, costly_above
 from core.analysis.broker_study import Recipe, Study, facts_on_offer
 from core.data.market import Market
 from core.formats import money, percent
-from pages.common.broker_results import at_every_strength, of_study
+from pages.common.broker_results import at_every_strength
 from pages.common.caching import computed
 from pages.common.display import literal
 from pages.common.widgets import kept
@@ -84,7 +84,7 @@ def _costly_share(study: Study) -> float:
         "broker.costly_share",
         COSTLY_SHARE,
         options=_COSTLY_SHARES[::-1],
-        format_func=of_study(_thresholds, study).get,
+        format_func=computed(_thresholds, study).get,
         help="Homes that sold for more than this are costly. The rest are ordinary.",
     )
 

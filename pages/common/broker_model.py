@@ -13,7 +13,8 @@ from core.analysis.broker_scores import Comparison
 from core.analysis.broker_study import Study
 from core.analysis.broker_tables import Table
 from core.charts.quantiles import qq_plot
-from pages.common.broker_results import download, of_comparison, of_study, show_table
+from pages.common.broker_results import offer_figures, show_table
+from pages.common.caching import computed
 from pages.common.display import chart, lead, literal, note
 from pages.common.views import choice
 
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 def show_equation(comparison: Comparison) -> None:
     from core.analysis.broker_equation import equations
 
-    result = of_comparison(equations, comparison, working="Fitting the line to all sales…")
+    result = computed(equations, comparison, working="Fitting the line to all sales…")
     lead(result.finding)
     regressions = result.regressions
     for column, regression in zip(st.columns(len(regressions)), regressions, strict=True):
@@ -39,7 +40,7 @@ def show_diagnostics(comparison: Comparison) -> None:
     headline, fit = st.container(), OLS
     if comparison.fit.is_weighted:
         fit = comparison.pair[choice("Fit to check", "broker.checked", list(comparison.pair))]
-    checks, figures = of_study(_checked, comparison.study, fit, working="Checking the fit…")
+    checks, figures = computed(_checked, comparison.study, fit, working="Checking the fit…")
     with headline:
         lead(checks.finding)
     readings = {
@@ -57,7 +58,7 @@ def show_diagnostics(comparison: Comparison) -> None:
         _reading("Do facts repeat each other? (VIF)", checks.overlap_reading)
         show_table(Table(checks.inflation, checks.inflation_text), "variance-inflation")
     with cells[2]:
-        download(checks.table, "influence")
+        offer_figures(checks.table, "influence")
     note("These checks are of the fit to all sales. Those of WLS are of its weighted errors.")
 
 

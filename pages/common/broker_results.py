@@ -1,6 +1,5 @@
 """The Broker page's cached results, and how it shows a table."""
 
-from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 import pandas as pd
@@ -12,34 +11,15 @@ from core.analysis.broker_scores import Comparison
 from core.analysis.broker_study import Study
 from core.analysis.broker_tables import Table
 from core.formats import MINUS
-from core.reports.tables import CSV_TYPE, csv_bytes
-from pages.common.caching import Result, shared
-from pages.common.display import literal
+from core.reports.tables import csv_bytes
+from pages.common.caching import computed
+from pages.common.display import download, literal
 
 _TESTING = "Testing on unseen sales…"
 
 
-def of_study(
-    function: Callable[..., Result], study: Study, *args: Hashable, working: str | None = None
-) -> Result:
-    """`function(study, *args)`, cached."""
-    key = (function.__module__, function.__qualname__, study.market.digest, study.recipe, args)
-    return shared(key, lambda: function(study, *args), working)
-
-
-def of_comparison(
-    function: Callable[..., Result],
-    comparison: Comparison,
-    *args: Hashable,
-    working: str | None = None,
-) -> Result:
-    """`function(comparison, *args)`, cached."""
-    key = (function.__module__, function.__qualname__, comparison.key, args)
-    return shared(key, lambda: function(comparison, *args), working)
-
-
 def _tested(study: Study, fits: tuple[Fit, ...]) -> dict[Fit, Quotes]:
-    return of_study(Study.test, study, fits, working=_TESTING)
+    return computed(Study.test, study, fits, working=_TESTING)
 
 
 def at_every_strength(study: Study, fit: Fit, costly_share: float) -> Comparison:
@@ -59,20 +39,11 @@ def with_every_approach(comparison: Comparison) -> Comparison:
 
 def show_table(table: Table, name: str) -> None:
     st.table(_escaped(table.text), border="horizontal", hide_index=True)
-    download(table.figures, name)
+    offer_figures(table.figures, name)
 
 
-def download(figures: pd.DataFrame, name: str) -> None:
-    st.download_button(
-        "Download",
-        lambda: csv_bytes(figures),
-        f"{name}.csv",
-        CSV_TYPE,
-        key=f"broker.download.{name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+def offer_figures(figures: pd.DataFrame, name: str) -> None:
+    download("Download", f"{name}.csv", lambda: csv_bytes(figures), key=name, type="tertiary")
 
 
 def _escaped(text: pd.DataFrame) -> pd.DataFrame:

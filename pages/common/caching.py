@@ -1,14 +1,20 @@
-"""Bounded caches that all visitors share. Keys start from a market's digest."""
+"""Results kept between reruns: in a bounded cache that all visitors share, or for one visitor."""
 
 from collections.abc import Callable, Hashable
 from contextlib import nullcontext
-from typing import Any, TypeVar
+from copy import deepcopy
+from typing import Any, Protocol, TypeVar
 
 import streamlit as st
 
-from core.data.market import Market
-
 Result = TypeVar("Result")
+
+
+class Subject(Protocol):
+    """A market, or something worked out from one. Equal digests mean equal results."""
+
+    @property
+    def digest(self) -> str: ...
 
 
 @st.cache_resource(max_entries=96, show_spinner=False)
@@ -23,8 +29,19 @@ def shared(key: Hashable, compute: Callable[[], Result], working: str | None = N
 
 
 def computed(
-    function: Callable[..., Result], market: Market, *args: Hashable, working: str | None = None
+    function: Callable[..., Result], subject: Subject, *args: Hashable, working: str | None = None
 ) -> Result:
-    """`function(market, *args)`, cached. The `repr` of each argument must say all that it holds."""
-    key = (function.__module__, function.__qualname__, market.digest, args)
-    return shared(key, lambda: function(market, *args), working)
+    """`function(subject, *args)`, shared. The `repr` of each argument must say all it holds."""
+    key = (function.__module__, function.__qualname__, subject.digest, args)
+    return shared(key, lambda: function(subject, *args), working)
+
+
+def remembered(name: str, inputs: tuple[Any, ...], compute: Callable[[], Result]) -> Result:
+    """This visitor's last result under `name`, for as long as its inputs stay equal.
+
+    Results for one home are too many and too private for the cache that all visitors share.
+    """
+    last = st.session_state.get(f"last.{name}")
+    if last is None or last[0] != inputs:
+        last = st.session_state[f"last.{name}"] = (deepcopy(inputs), compute())
+    return last[1]

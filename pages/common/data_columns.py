@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.data.columns import NON_FACT_ROLES, Column, Role
 from core.data.market import Market
+from core.data.record import Reading
 from core.data.units import SQUARE_FEET, SQUARE_METRES
 from core.data.values import AREA_ROLES
 from core.data.workspace_sales import Draft
@@ -20,7 +21,8 @@ _MOST_GRADES = 40
 _AREA_UNITS = ("", SQUARE_FEET, SQUARE_METRES, "acres", "ha")
 
 
-def show(market: Market) -> None:
+def show(reading: Reading) -> None:
+    market = reading.market
     lead(
         f"Homes are priced on {len(market.features):,} of {counted(len(market.columns), 'column')}."
     )

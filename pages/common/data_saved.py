@@ -8,7 +8,7 @@ from core.data.store import Saved
 from core.data.workspace_file import SUFFIX, pack
 from core.formats import day
 from pages.common import state
-from pages.common.display import lead, literal, note
+from pages.common.display import download, lead, literal, note
 from pages.common.sidebar import market_titles, open_market
 from pages.common.widgets import widget_key
 
@@ -35,13 +35,10 @@ def _open_workspace() -> None:
         if space.sample is None:
             st.session_state[key] = space.title
             st.text_input("Name of this market", key=key, on_change=rename, max_chars=80, width=360)
-        st.download_button(
+        download(
             "Download this workspace",
+            re.sub(r"\W+", "-", space.title).strip("-") + SUFFIX,
             lambda: pack(space, tab.saved.table),
-            file_name=re.sub(r"\W+", "-", space.title).strip("-") + SUFFIX,
-            mime="application/octet-stream",
-            icon=":material/download:",
-            on_click="ignore",
             help="One file with the sales, your settings and your saved valuations. It opens in "
             "Homeworth on any computer. It holds every column of your files, names included.",
         )

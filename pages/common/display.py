@@ -1,12 +1,12 @@
 """Putting text and charts on a page."""
 
+import mimetypes
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 _MARKUP = re.compile(r"([!-/:-@\[-`{-~])")
 
@@ -30,6 +30,13 @@ def lacking(sentence: str) -> None:
     st.info(literal(sentence), icon=":material/info:")
 
 
-def chart(figure: "go.Figure", **options: Any) -> Any:
+def chart(figure: go.Figure, **options: Any) -> Any:
     config = {"displaylogo": False, "displayModeBar": False} | options.pop("config", {})
     return st.plotly_chart(figure, config=config, **options)
+
+
+def download(label: str, file_name: str, content: Callable[[], bytes], **options: Any) -> None:
+    """The file is made only when it is asked for, and the click reruns nothing."""
+    kind, _ = mimetypes.guess_type(file_name)
+    icon = ":material/download:"
+    st.download_button(label, content, file_name, kind, icon=icon, on_click="ignore", **options)

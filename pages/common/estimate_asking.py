@@ -1,22 +1,19 @@
 """Where an asking price falls in the range, and what the home would compete with."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from core.analysis.asking import RIVAL_BAND, asking_sentence, competition, rivals_table
 from core.charts.what_if import asking_in_range
 from core.data.market import Facts
 from core.formats import percent
+from core.models.valuer import Estimate, Valuer
+from pages.common.caching import remembered
 from pages.common.display import chart, lead, literal, note
-from pages.common.home import ASKING_PRICE, remembered
+from pages.common.home import ASKING_PRICE
 from pages.common.widgets import kept
 
-if TYPE_CHECKING:
-    from core.models.valuer import Estimate, Valuer
 
-
-def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     currency = valuer.market.currency
     asking = kept(
         st.number_input,
@@ -37,7 +34,7 @@ def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
     _competition(valuer, home, estimate)
 
 
-def _competition(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+def _competition(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     market = valuer.market
     inputs = (market.digest, home, estimate.valued_at)
     found = remembered("competition", inputs, lambda: competition(valuer, home, estimate))

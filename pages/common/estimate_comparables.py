@@ -1,27 +1,25 @@
 """The comparable sales: their value, a map, the grid and what supports it."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import streamlit as st
 
 from core.analysis.comparables import sales_around
+from core.analysis.grid import Grid
 from core.analysis.grid_text import NO_MAP, cautions, exact, key_to, verdict
 from core.charts.comparables import comparables_map
 from core.data.market import Facts, Market
 from core.formats import money
+from core.models.valuer import Estimate, Valuer
 from pages.common import grid_controls
+from pages.common.caching import remembered
 from pages.common.display import chart, lead, literal, note
 from pages.common.grid_state import current_grid
 from pages.common.grid_tables import grid_html, support_html
-from pages.common.home import remembered
-from pages.common.state import workspace
-
-if TYPE_CHECKING:
-    from core.analysis.grid import Grid
-    from core.models.valuer import Estimate, Valuer
+from pages.common.tiles import street_tiles
 
 
-def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     grid = current_grid(valuer, home, estimate)
     lead(verdict(grid))
     for caution in cautions(grid):
@@ -49,7 +47,7 @@ def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
         )
 
 
-def _values(grid: "Grid") -> None:
+def _values(grid: Grid) -> None:
     with st.container(horizontal=True):
         st.metric(
             "Value by comparables",
@@ -59,17 +57,16 @@ def _values(grid: "Grid") -> None:
         st.metric("Model's estimate", literal(money(grid.estimate, grid.currency)))
 
 
-def _map(market: Market, grid: "Grid") -> None:
+def _map(market: Market, grid: Grid) -> None:
     if not grid.is_mapped:
         note(NO_MAP)
         return
-    # The switch itself stands under Location, and a page can't hold it twice.
-    tiles = workspace().settings.get("map.streets", False)
+    tiles = street_tiles("comparables")
 
     def draw() -> Any:
         return comparables_map(grid, sales_around(market, grid.points), tiles=tiles)
 
     inputs = (market.digest, [sale.id for sale in grid.comparables], str(grid.point), tiles)
     chart(remembered("grid map", inputs, draw))
-    unplaced = "" if grid.is_placed else " and place the home to see distances"
-    note(f"Grey dots are other sales. Under Location you can turn streets on or off{unplaced}.")
+    unplaced = "" if grid.is_placed else " Place the home under Location to see distances."
+    note(f"Grey dots are other sales.{unplaced}")

@@ -13,9 +13,10 @@ from core.analysis.what_if import filled_in
 from core.data.market import Facts
 from core.features.wording import fact_text
 from pages.common import estimate_known, estimate_location
+from pages.common.caching import remembered
 from pages.common.display import literal, note
 from pages.common.estimate_fields import fact_input, field_grid
-from pages.common.home import remembered, set_fact, start_home
+from pages.common.home import set_fact, start_home
 from pages.common.state import workspace
 from pages.common.widgets import kept, widget_key
 

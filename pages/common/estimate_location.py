@@ -6,10 +6,11 @@ from core.analysis.form import Form
 from core.analysis.form_location import coordinate_names, point_of, relocated
 from core.charts.location import location_picker
 from core.data.market import Facts
+from pages.common.caching import remembered
 from pages.common.display import chart, note
-from pages.common.home import remembered
 from pages.common.state import workspace
-from pages.common.widgets import kept, widget_key
+from pages.common.tiles import street_tiles
+from pages.common.widgets import widget_key
 
 
 def show(form: Form, home: Facts) -> None:
@@ -18,9 +19,7 @@ def show(form: Form, home: Facts) -> None:
         note("These sales have no coordinates, so there is no map to click on.")
         return
     point = point_of(market, home)
-    # The switch that other maps share may be on the page already, beside the comparables.
-    privacy = "Loads tiles from OpenStreetMap, which then sees the area that you are viewing."
-    tiles = kept(st.toggle, "Show streets", "estimate.streets", False, help=privacy)
+    tiles = street_tiles("location")
     # A new key for each point leaves no selection behind to swallow the next click.
     key = widget_key(f"map.{point}")
 

@@ -11,9 +11,9 @@ from core.analysis.form import Form, means_absent
 from core.analysis.known_homes import seen_sentence
 from core.data.market import Facts
 from core.formats import money
+from pages.common.caching import remembered
 from pages.common.display import lead, literal
 from pages.common.estimate_terms import current_terms, terms_control
-from pages.common.home import remembered
 from pages.common.state import workspace
 
 if TYPE_CHECKING:

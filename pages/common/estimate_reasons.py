@@ -1,23 +1,19 @@
 """Why the home is worth what it is."""
 
-from typing import TYPE_CHECKING
+from plotly.graph_objects import Figure
 
 from core.analysis.estimate_words import main_reasons, reasons_sentence
 from core.charts.reasons import waterfall
 from core.data.market import Facts
+from core.models.valuer import Estimate, Valuer
+from pages.common.caching import remembered
 from pages.common.display import chart, lead, note
-from pages.common.home import remembered
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
-    from core.models.valuer import Estimate, Valuer
 
 
-def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     currency = valuer.market.currency
 
-    def drawn() -> tuple[str, "Figure"]:
+    def drawn() -> tuple[str, Figure]:
         reasons = valuer.reasons(home, estimate.valued_at)
         return reasons_sentence(reasons, currency), waterfall(main_reasons(reasons), currency)
 

@@ -1,36 +1,30 @@
 """The client report: who it is from, the recommended price, and the downloads."""
 
 from base64 import b64decode, b64encode
-from functools import partial
 from html import escape
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from core.analysis.grid import Grid
 from core.data.market import Facts
 from core.errors import InputError
 from core.formats import money
-from core.reports.client import PDF_TYPE, Broker, compose_report, summary, title_of
+from core.models.valuer import Estimate, Valuer
+from core.reports.client import Broker, compose_report, summary, title_of
 from core.reports.grid import grid_workbook
 from core.reports.logo import SUFFIXES, shrunk_logo
-from core.reports.tables import EXCEL_TYPE
-from pages.common.display import lead, literal, note
+from pages.common.display import download, lead, literal, note
 from pages.common.grid_state import current_grid
 from pages.common.home import current_form
 from pages.common.state import workspace
 from pages.common.widgets import kept, widget_key
 
-if TYPE_CHECKING:
-    from core.analysis.grid import Grid
-    from core.models.valuer import Estimate, Valuer
-
 _BROKER, _LOGO = "report.broker", "report.logo"
 _TITLE, _PRICE = "home.report_title", "home.recommended_price"
 _LOGO_STYLE = "max-height: 64px; max-width: 160px; padding: 6px; background: white"
-_download = partial(st.download_button, icon=":material/download:", on_click="ignore")
 
 
-def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     market, grid = valuer.market, current_grid(valuer, home, estimate)
     opening = st.container()
     about_home, about_broker = st.columns(2, gap="medium")
@@ -55,15 +49,15 @@ def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
     with opening:
         lead(summary(estimate, recommended, market.currency))
     with st.container(horizontal=True):
-        _download("Download the report (PDF)", pdf, "pricing-report.pdf", PDF_TYPE, type="primary")
-        _download("Download the grid (Excel)", workbook, "comparables.xlsx", EXCEL_TYPE)
+        download("Download the report (PDF)", "pricing-report.pdf", pdf, type="primary")
+        download("Download the grid (Excel)", "comparables.xlsx", workbook)
     note(
         "The report has the price and its range, the reasons, your comparables grid, the location, "
         "the market trend and the method's measured accuracy. It is not an appraisal, and says so."
     )
 
 
-def _recommended_price(grid: "Grid") -> float | None:
+def _recommended_price(grid: Grid) -> float | None:
     price = kept(
         st.number_input,
         "Your recommended price",

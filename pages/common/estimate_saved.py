@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
@@ -10,20 +9,19 @@ from core.analysis.form import Form
 from core.analysis.valuations import Valuation, describe, read_valuations, record_valuation
 from core.data.market import Facts
 from core.formats import money
+from core.models.valuer import Estimate, Valuer
+from pages.common.caching import remembered
 from pages.common.display import literal, note
 from pages.common.estimate_terms import latest_date
 from pages.common.grid_state import current_grid
-from pages.common.home import current_form, home_settings, remembered, start_home
+from pages.common.home import current_form, home_settings, start_home
 from pages.common.state import workspace
 from pages.common.widgets import kept, widget_key
-
-if TYPE_CHECKING:
-    from core.models.valuer import Estimate, Valuer
 
 _A_PAGE = 8
 
 
-def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     form = current_form(valuer.market)
     _save(valuer, form, home, estimate)
     saved = list(read_valuations(workspace().valuations).items())
@@ -42,7 +40,7 @@ def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
         _card(form, key, valuation, price)
 
 
-def _save(valuer: "Valuer", form: Form, home: Facts, estimate: "Estimate") -> None:
+def _save(valuer: Valuer, form: Form, home: Facts, estimate: Estimate) -> None:
     usual = describe(form, home)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = kept(

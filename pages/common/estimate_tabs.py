@@ -4,7 +4,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from core.data.market import Facts, Market
+from core.data.market import Facts
 from pages.common.views import show_views
 
 if TYPE_CHECKING:
@@ -21,8 +21,9 @@ _TABS = {
 
 
 def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
-    def draw(module: str, _market: Market) -> None:
-        import_module(f"pages.common.{module}").show(valuer, home, estimate)
+    views = {title: partial(_draw, module) for title, module in _TABS.items()}
+    show_views("estimate.tab", views, valuer, home, estimate)
 
-    views = {title: partial(draw, module) for title, module in _TABS.items()}
-    show_views("estimate.tab", valuer.market, views)
+
+def _draw(module: str, valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+    import_module(f"pages.common.{module}").show(valuer, home, estimate)

@@ -1,6 +1,6 @@
 """Before and after a change to the home, and its price against any one fact."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -11,20 +11,19 @@ from core.charts.what_if import price_curve
 from core.data.columns import COORDINATE_ROLES, Role
 from core.data.market import Facts
 from core.formats import money
+from core.models.valuer import Estimate, Valuer
+from pages.common.caching import remembered
 from pages.common.display import chart, lead, literal, note
 from pages.common.estimate_fields import fact_input, field_grid
-from pages.common.home import current_form, remembered
+from pages.common.home import current_form
 from pages.common.state import workspace
 from pages.common.views import column_choice
 from pages.common.widgets import kept
 
-if TYPE_CHECKING:
-    from core.models.valuer import Estimate, Valuer
-
 _FACTS, _VALUES = "home.what_if.facts", "home.what_if.values"
 
 
-def show(valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
+def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     form = current_form(valuer.market)
     inputs = (form.market.digest, home, estimate.valued_at)
     study = remembered("what if", inputs, lambda: what_if(valuer, form, home, estimate))

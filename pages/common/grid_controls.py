@@ -1,7 +1,5 @@
 """Dropping, adding and weighting comparables, and setting an adjustment by judgement."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from core.analysis.comparables import sales_on_offer
@@ -12,14 +10,12 @@ from core.analysis.grid_lines import Line
 from core.analysis.grid_text import lettered
 from core.data.market import Facts
 from core.errors import InputError
+from core.models.valuer import Estimate, Valuer
+from pages.common.caching import remembered
 from pages.common.display import literal
 from pages.common.grid_state import current_edits, store_edits
-from pages.common.home import remembered
 from pages.common.views import if_possible
 from pages.common.widgets import widget_key
-
-if TYPE_CHECKING:
-    from core.models.valuer import Estimate, Valuer
 
 _OWN_LINE = "own"
 
@@ -61,7 +57,7 @@ def _weigh(sale: str, key: str) -> None:
     store_edits(current_edits().weighting(sale, st.session_state[key]))
 
 
-def add_sale(valuer: "Valuer", home: Facts, estimate: "Estimate", grid: Grid) -> None:
+def add_sale(valuer: Valuer, home: Facts, estimate: Estimate, grid: Grid) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     choice, key = row.container(), widget_key("grid.add")
     search = ""

@@ -1,17 +1,13 @@
 """The grid of the home on the form, with the user's edits, which the workspace keeps."""
 
 from dataclasses import asdict, fields
-from typing import TYPE_CHECKING
 
 from core.analysis.grid import Grid, build_grid, market_rates
 from core.analysis.grid_edits import GridEdits
 from core.data.market import Facts
-from pages.common.caching import shared
-from pages.common.home import remembered
+from core.models.valuer import Estimate, Valuer
+from pages.common.caching import remembered, shared
 from pages.common.state import workspace
-
-if TYPE_CHECKING:
-    from core.models.valuer import Estimate, Valuer
 
 _KEYS = {field.name: f"grid.{field.name}" for field in fields(GridEdits)}
 
@@ -30,7 +26,7 @@ def store_edits(edits: GridEdits) -> None:
             settings.pop(_KEYS[name], None)
 
 
-def current_grid(valuer: "Valuer", home: Facts, estimate: "Estimate") -> Grid:
+def current_grid(valuer: Valuer, home: Facts, estimate: Estimate) -> Grid:
     digest, edits = valuer.market.digest, current_edits()
 
     def build() -> Grid:

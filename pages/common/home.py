@@ -1,18 +1,14 @@
 """The home on the Estimate form."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any, TypeVar
-
-import streamlit as st
+from typing import Any
 
 from core.analysis.form import Form, form_for
 from core.analysis.form_changes import changed
 from core.data.market import Facts, Market
 from pages.common.caching import computed
 from pages.common.state import workspace
-
-Result = TypeVar("Result")
 
 _HOME_SETTINGS = ("home.", "grid.")
 ASKING_PRICE = "home.asking_price"
@@ -45,14 +41,3 @@ def start_home(facts: Facts | None = None, settings: Mapping[str, Any] | None = 
         del space.settings[name]
     space.home = dict(facts or {})
     space.settings.update(deepcopy(settings or {}))
-
-
-def remembered(name: str, inputs: tuple[Any, ...], compute: Callable[[], Result]) -> Result:
-    """This visitor's last result under `name`, for as long as its inputs stay equal.
-
-    Results for one home are too many and too private for the cache that all visitors share.
-    """
-    last = st.session_state.get(f"last.{name}")
-    if last is None or last[0] != inputs:
-        last = st.session_state[f"last.{name}"] = (deepcopy(inputs), compute())
-    return last[1]

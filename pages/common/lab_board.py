@@ -5,12 +5,10 @@ from streamlit.column_config import NumberColumn, TextColumn
 
 from core.analysis import lab_findings as findings
 from core.charts.lab import standings
-from core.data.market import Market
 from core.formats import counted
 from core.models.lab import Entry, Lab
+from pages.common.caching import remembered
 from pages.common.display import chart, lacking, note
-from pages.common.home import remembered
-from pages.common.lab_runs import current_lab
 from pages.common.views import controls
 from pages.common.widgets import kept
 
@@ -28,8 +26,7 @@ COLUMNS = {
 }
 
 
-def show(market: Market) -> None:
-    lab = current_lab(market)
+def show(lab: Lab) -> None:
     board = lab.leaderboard
     if board:
         chart(remembered("lab.standings", findings.identity(board), lambda: standings(board)))

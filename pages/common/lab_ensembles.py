@@ -4,20 +4,17 @@ import streamlit as st
 
 from core.analysis import lab_findings as findings
 from core.charts.lab import correlation_grid
-from core.data.market import Market
 from core.errors import InputError
 from core.formats import listed
 from core.models.lab import Entry, Lab
 from core.models.lab_combiners import METHODS
 from core.models.lab_recipes import Ensemble, suggested_members
+from pages.common.caching import remembered
 from pages.common.display import chart, lacking, lead, literal, note
-from pages.common.home import remembered
-from pages.common.lab_runs import current_lab
 from pages.common.widgets import kept
 
 
-def show(market: Market) -> None:
-    lab = current_lab(market)
+def show(lab: Lab) -> None:
     board = lab.leaderboard
     entries = {entry.name: entry for entry in board if entry.recipe.can_join}
     if len(entries) < 2:

@@ -6,15 +6,13 @@ import streamlit as st
 
 from core.analysis import lab_findings as findings
 from core.charts import lab as charts
-from core.data.market import Market
 from core.features.lab_preparation import Choice, Preparation, choices_for
 from core.formats import counted, listed
 from core.models.lab import Lab
 from core.models.lab_recipes import LABELS, Single
 from core.models.lab_zoo import ALGORITHMS
+from pages.common.caching import remembered
 from pages.common.display import chart, lead, note
-from pages.common.home import remembered
-from pages.common.lab_runs import current_lab
 from pages.common.state import workspace
 from pages.common.widgets import kept
 
@@ -30,8 +28,7 @@ def model_picker(label: str, name: str, default: str, keys: list[str]) -> str:
     return kept(st.selectbox, label, name, default, options=keys, format_func=LABELS.get)
 
 
-def show(market: Market) -> None:
-    lab = current_lab(market)
+def show(lab: Lab) -> None:
     results, choosing = st.columns([3, 2], gap="large")
     with choosing:
         key = model_picker("Model to try them on", "lab.subject", "ridge", list(ALGORITHMS))

@@ -8,21 +8,19 @@ from core.analysis.lab_pricing import price_homes, submission
 from core.charts.lab import loss_curves
 from core.charts.predictions import predicted_against_actual
 from core.data.homes import read_homes
-from core.data.market import Market
 from core.formats import counted, money
 from core.models.lab import Entry, Lab
 from core.models.lab_fitting import Model, losses_of
-from core.reports.tables import CSV_TYPE, csv_bytes
-from pages.common.caching import shared
-from pages.common.display import chart, lacking, literal, note
-from pages.common.home import current_home, remembered
-from pages.common.lab_runs import current_lab, result_of
+from core.reports.tables import csv_bytes
+from pages.common.caching import remembered, shared
+from pages.common.display import chart, download, lacking, literal, note
+from pages.common.home import current_home
+from pages.common.lab_runs import result_of
 from pages.common.views import controls
 from pages.common.widgets import kept, widget_key
 
 
-def show(market: Market) -> None:
-    lab = current_lab(market)
+def show(lab: Lab) -> None:
     entries = {entry.name: entry for entry in lab.leaderboard}
     if not entries:
         lacking("There is no model on the leaderboard yet.")
@@ -98,11 +96,5 @@ def _test_file(lab: Lab, model: Model, key: tuple[object, ...]) -> None:
     table = remembered("lab.file", (key, upload.file_id), price)
     priced = int(table["SalePrice"].count())
     note(f"Priced {priced:,} of {counted(len(table), 'home')} in {upload.name}.")
-    st.download_button(
-        "Download submission.csv",
-        lambda: csv_bytes(table),
-        "submission.csv",
-        CSV_TYPE,
-        type="primary",
-    )
+    download("Download submission.csv", "submission.csv", lambda: csv_bytes(table), type="primary")
     st.dataframe(table.head(5), hide_index=True)

@@ -4,19 +4,17 @@ import streamlit as st
 
 from core.analysis.lab_findings import tuning_finding, tuning_note
 from core.charts.lab import tuning_history
-from core.data.market import Market
+from core.models.lab import Lab
 from core.models.lab_tuning import SEARCHES
 from core.models.lab_zoo import ALGORITHMS
+from pages.common.caching import remembered
 from pages.common.display import chart, lead, note
-from pages.common.home import remembered
 from pages.common.lab_preparation import chosen_preparation, model_picker
-from pages.common.lab_runs import current_lab
 from pages.common.views import controls
 from pages.common.widgets import kept
 
 
-def show(market: Market) -> None:
-    lab = current_lab(market)
+def show(lab: Lab) -> None:
     with controls():
         tunable = [key for key, algorithm in ALGORITHMS.items() if algorithm.settings]
         key = model_picker("Model to tune", "lab.tuned", "lightgbm", tunable)

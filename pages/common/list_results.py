@@ -1,27 +1,25 @@
 """The priced list: its summary, its rows and its downloads."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from core.analysis import price_list as pricing
 from core.analysis.estimate_words import date_sentence
-from core.formats import listed, percent
-from core.reports.tables import CSV_TYPE, EXCEL_TYPE, csv_bytes, excel_bytes
-from pages.common.display import lead, literal, note
+from core.formats import UNKNOWN, listed, percent
+from core.models.valuer import Valuer
+from core.reports.tables import csv_bytes, excel_bytes
+from pages.common.caching import remembered
+from pages.common.display import download, lead, literal, note
 from pages.common.estimate_terms import Terms, current_terms, terms_control
-from pages.common.home import remembered
 from pages.common.list_source import Source
 from pages.common.widgets import kept
-
-if TYPE_CHECKING:
-    from core.models.valuer import Valuer
 
 _ROWS_SHOWN = 2000
 
 
-def show(valuer: "Valuer", source: Source) -> None:
+def show(valuer: Valuer, source: Source) -> None:
     terms = current_terms(valuer)
     inputs = (valuer.market.digest, source.key, terms)
     priced = remembered("list", inputs, lambda: _priced(valuer, source, terms))
@@ -31,7 +29,7 @@ def show(valuer: "Valuer", source: Source) -> None:
         st.info(literal(f"Not used, as the sales have no such column: {names}."))
     rows = priced.ranking
     with st.container(horizontal=True, vertical_alignment="center"):
-        _downloads(priced)
+        _downloads(priced.table)
         terms_control(valuer)
         has_both = 0 < len(priced.flagged) < len(rows)
         if has_both and kept(st.toggle, "Only flagged rows", "list.flagged", False):
@@ -41,7 +39,7 @@ def show(valuer: "Valuer", source: Source) -> None:
     note(date_sentence(valuer.valuation_date(terms.as_of), last_sale))
 
 
-def _priced(valuer: "Valuer", source: Source, terms: Terms) -> pricing.PricedList:
+def _priced(valuer: Valuer, source: Source, terms: Terms) -> pricing.PricedList:
     bar = st.progress(0.0, "Reading the list…")
 
     def report(share: float, step: str) -> None:
@@ -53,21 +51,10 @@ def _priced(valuer: "Valuer", source: Source, terms: Terms) -> pricing.PricedLis
         bar.empty()
 
 
-def _downloads(priced: pricing.PricedList) -> None:
-    files = {
-        "Excel": (lambda: excel_bytes({"Priced homes": priced.table}), "xlsx", EXCEL_TYPE),
-        "CSV": (lambda: csv_bytes(priced.table), "csv", CSV_TYPE),
-    }
-    for kind, (content, suffix, mime) in files.items():
-        st.download_button(
-            f"Download {kind}",
-            content,
-            f"priced-homes.{suffix}",
-            mime,
-            icon=":material/download:",
-            type="primary" if kind == "Excel" else "secondary",
-            on_click="ignore",
-        )
+def _downloads(table: pd.DataFrame) -> None:
+    sheets = {"Priced homes": table}
+    download("Download Excel", "priced-homes.xlsx", lambda: excel_bytes(sheets), type="primary")
+    download("Download CSV", "priced-homes.csv", lambda: csv_bytes(table))
 
 
 def _table(rows: pd.DataFrame, currency: str, level: float) -> None:
@@ -92,6 +79,8 @@ def _table(rows: pd.DataFrame, currency: str, level: float) -> None:
         ),
     } | {name: f"Comparable {place}" for place, name in enumerate(pricing.COMPARABLES, 1)}
     order = [name for name in columns if name in shown]
-    st.dataframe(shown, column_config=columns, column_order=order, hide_index=True, placeholder="–")
+    st.dataframe(
+        shown, column_config=columns, column_order=order, hide_index=True, placeholder=UNKNOWN
+    )
     if len(shown) < len(rows):
         note(f"The top and bottom {len(shown) // 2:,} rows are shown. The downloads have all.")

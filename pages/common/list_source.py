@@ -9,8 +9,8 @@ import streamlit as st
 from core.analysis.list_sources import template, unsold_listings
 from core.data.homes import Homes, read_homes
 from core.data.market import Market, digest_of
-from core.reports.tables import CSV_TYPE, csv_bytes
-from pages.common.display import literal, note
+from core.reports.tables import csv_bytes
+from pages.common.display import download, literal, note
 from pages.common.home import current_form
 from pages.common.state import workspace
 from pages.common.widgets import widget_key
@@ -39,14 +39,7 @@ def choose(market: Market) -> Source:
     )
     upload = st.session_state.get(widget_key(_UPLOAD)) or workspace().settings.get(_UPLOAD)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download a template",
-            lambda: csv_bytes(template(form)),
-            "homes-to-price.csv",
-            CSV_TYPE,
-            icon=":material/download:",
-            on_click="ignore",
-        )
+        download("Download a template", "homes-to-price.csv", lambda: csv_bytes(template(form)))
         if upload:
             if st.session_state[key] is None:
                 st.button(

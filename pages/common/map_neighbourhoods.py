@@ -17,6 +17,7 @@ from core.charts.drivers import level_chart
 from core.charts.theme import BLUE
 from core.data.market import Market
 from core.errors import InputError
+from core.formats import UNKNOWN
 from pages.common.caching import computed
 from pages.common.display import chart, lead
 from pages.common.views import amount_format, column_choice, controls
@@ -52,7 +53,7 @@ def _show_table(market: Market, table: pd.DataFrame) -> None:
     if (per_area := per_area_title(market)) in table:
         pattern = amount_format(table[per_area].median(), market.currency)
         formats[per_area] = NumberColumn(format=pattern)
-    st.dataframe(table, column_config=formats, placeholder="–", lazy=True)
+    st.dataframe(table, column_config=formats, placeholder=UNKNOWN, lazy=True)
     st.caption("Sizes and years are medians. Prices are as paid, with no allowance for the date.")
 
 

@@ -28,7 +28,7 @@ def show(market: Market) -> None:
     with controls():
         title = choice("Colour by", "map.colour", [*measures, ERROR], format_func=literal)
         size = column_choice("Size by", "map.size", sizes, nothing="Nothing")
-        tiles = street_tiles()
+        tiles = street_tiles("map")
     measure = (_errors(market) if title == ERROR else measures[title]) or measures["Price"]
     key = ("sales map", market.digest, measure.title, size, tiles)
     found, figure = shared(key, lambda: _drawn(market, measure, size, tiles))

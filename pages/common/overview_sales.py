@@ -8,10 +8,10 @@ import streamlit as st
 from core.analysis.profile import sales_table, search
 from core.data.columns import DATE_ROLES, Role
 from core.data.market import Market
-from core.formats import counted
-from core.reports.tables import CSV_TYPE, csv_bytes
+from core.formats import UNKNOWN, counted
+from core.reports.tables import csv_bytes
 from pages.common.caching import computed
-from pages.common.display import lead
+from pages.common.display import download, lead
 from pages.common.views import amount_format, controls
 from pages.common.widgets import kept
 
@@ -28,13 +28,10 @@ def show(market: Market) -> None:
             help="Finds the sales that have every word, in any column. Numbers must match in full.",
         )
         found = computed(search, market, query)
-        st.download_button(
+        download(
             "Download as CSV",
-            lambda: csv_bytes(sales_table(market, found)),
             "sales.csv",
-            CSV_TYPE,
-            on_click="ignore",
-            icon=":material/download:",
+            lambda: csv_bytes(sales_table(market, found)),
             disabled=not found.any(),
         )
     with top:
@@ -67,4 +64,4 @@ def sales_formats(market: Market) -> dict[str, Any]:
         elif column.role in (Role.LIVING_AREA, Role.LOT_AREA):
             formats[column.title] = st.column_config.NumberColumn(format="localized")
     # A blank is shown as a dash, since "None" is a real answer for a garage.
-    return {"column_config": formats, "placeholder": "–"}
+    return {"column_config": formats, "placeholder": UNKNOWN}

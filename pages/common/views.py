@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVarTuple
 
 import streamlit as st
 
 from core.data.columns import Column
-from core.data.market import Market
 from core.errors import InputError
 from pages.common.display import lacking
 from pages.common.widgets import kept
+
+Subjects = TypeVarTuple("Subjects")
 
 
 @contextmanager
@@ -24,10 +25,12 @@ def if_possible() -> Iterator[None]:
 
 def show_views(
     name: str,
-    market: Market,
-    views: Mapping[str, Callable[[Market], None]],
+    views: Mapping[str, Callable[[*Subjects], None]],
+    *subjects: *Subjects,
     first: str | None = None,
 ) -> None:
+    """A tab for each view. The open one is called with `subjects`."""
+
     def tabs(_label: str, options: list[str], **state: Any) -> Sequence[Any]:
         return st.tabs(options, **state)
 
@@ -36,7 +39,7 @@ def show_views(
     for tab, show in zip(drawn, views.values(), strict=True):
         if tab.open:
             with tab, if_possible():
-                show(market)
+                show(*subjects)
 
 
 def choice(
