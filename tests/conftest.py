@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from core import fit, read_sales
+from core import read_sales
+from tests.markets import fitted_once, trained_once
 from tests.simulate import simulated_sales
 
 # AppTest draws nothing for a file that ends in st.App, so it gets a script that calls main().
@@ -31,16 +32,16 @@ def simulated():
 
 @pytest.fixture(scope="session")
 def ames_valuer(ames):
-    return fit(ames)
+    return fitted_once(ames)
 
 
 @pytest.fixture(scope="session")
 def simulated_valuer(simulated):
-    return fit(simulated)
+    return fitted_once(simulated)
 
 
 @pytest.fixture
-def open_page(monkeypatch):
+def open_page(monkeypatch, shared_fits):
     """Runs one page through the real shell, on Ames or on the market given."""
     from streamlit.testing.v1 import AppTest
 
@@ -61,3 +62,15 @@ def open_page(monkeypatch):
         return test
 
     return run
+
+
+@pytest.fixture
+def shared_fits(monkeypatch):
+    monkeypatch.setattr("core.models.valuer.train", trained_once)
+
+
+@pytest.fixture
+def short_backtests(monkeypatch):
+    """One fifth of the sales is tested, not each fifth in turn."""
+    for module in ("pages.common.accuracy_backtest", "core.analysis.accuracy"):
+        monkeypatch.setattr(f"{module}.SMALL_MARKET", 0)

@@ -5,9 +5,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from core import fit, read_sales
+from core import read_sales
 from core.analysis.grid import build_grid, market_rates
 from core.analysis.grid_edits import GridEdits
+from tests.markets import fitted_once
 from tests.simulate import simulated_sales
 
 HOME = {
@@ -43,7 +44,7 @@ def export_valuer():
         f"Private note {row}: the sellers are keen to go soon" for row in sales.index
     ]
     sales["Sale price"] = sales["Sale price"].map("${:,.0f}".format)
-    return fit(read_sales(sales))
+    return fitted_once(read_sales(sales))
 
 
 def grid_of(valuer, facts=HOME, edits=None):

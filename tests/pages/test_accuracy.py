@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from core import read_sales
+from tests.screens import choose
 from tests.simulate import simulated_sales
 
 
@@ -13,10 +14,7 @@ def assessed():
 
 
 def set_up(app, **settings):
-    chosen = {f"accuracy.{name}": value for name, value in settings.items()}
-    app.session_state["workspace"].settings.update(chosen)
-    assert not app.run().exception
-    return app
+    return choose(app, {f"accuracy.{name}": value for name, value in settings.items()})
 
 
 @pytest.mark.parametrize(

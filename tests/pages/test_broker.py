@@ -7,58 +7,17 @@ import pytest
 
 from core import read_sales
 from core.analysis.broker_study import Study
-
-VIEWS = [
-    "Side by side",
-    "The trade-off",
-    "Is OLS really low?",
-    "Which broker am I?",
-    "The equation",
-    "Diagnostics",
-]
-MARKUP = "<b>x</b> ![a](b)"
+from tests import screens
+from tests.odd_markets import MARKUP
+from tests.screens import charts, each_tab, markdown
 
 
 def choose(app, **settings):
-    app.session_state["workspace"].settings.update(
-        {f"broker.{name}": value for name, value in settings.items()}
-    )
-    app.run()
-    assert not app.exception
-    assert not app.error
-    return app
-
-
-def words(app):
-    main = app.main
-    texts = [item.value for kind in (main.markdown, main.caption, main.info) for item in kind]
-    return " ".join(texts + [table.value.to_csv() for table in main.table])
+    return screens.choose(app, {f"broker.{name}": value for name, value in settings.items()})
 
 
 def headline(app):
     return app.main.markdown[0].value.replace("\\", "")
-
-
-def charts(app):
-    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
-
-
-def odd_sales():
-    random = np.random.default_rng(0)
-    area = random.lognormal(7, 0.3, 24).round()
-    prices = (area * random.lognormal(0, 0.15, 24)).round()
-    return {
-        "only an area": {"Living area": area[:20], "Price": prices[:20] / 15},
-        "only a category": {"Style": ["Flat", "House"] * 12, "Price": prices * 1e7},
-        "an exact line": {"Living area": area, "Price": 200 * area},
-        "repeats and blanks": {
-            "Living area": area,
-            "Floor area": area,
-            "Kitchens": 1,
-            "Lot area": [5000, 7000] + [None] * 22,
-            "Price": prices,
-        },
-    }
 
 
 def test_the_slider_moves_wls_alone_and_fits_nothing(open_page, windsor, monkeypatch):
@@ -86,20 +45,9 @@ def test_facts_can_be_edited_starting_from_those_selected(open_page, windsor):
 @pytest.mark.parametrize("approach", ["wls_both_ends", "wls_variance", "two_lines", "gamma"])
 def test_every_view_draws_for_every_approach(open_page, windsor, approach):
     app = open_page("broker", windsor)
-    for view in VIEWS:
-        choose(app, approach=approach, view=view, level=0.8, split=approach == "gamma")
+    for _ in each_tab(choose(app, approach=approach, level=0.8, split=approach == "gamma")):
         assert charts(app) or app.code
         assert not app.main.info
-
-
-@pytest.mark.parametrize("kind", odd_sales())
-@pytest.mark.parametrize("approach", ["wls_costly", "two_lines"])
-def test_an_odd_market_gets_a_result_or_a_plain_line(open_page, kind, approach):
-    app = open_page("broker", read_sales(pd.DataFrame(odd_sales()[kind])))
-    for view in VIEWS:
-        choose(app, approach=approach, view=view)
-        assert charts(app) or app.code or app.main.info
-        assert not re.search(r"\b(nan|inf)\b", words(app))
 
 
 def test_a_refused_setting_can_be_put_back(open_page, windsor):
@@ -125,7 +73,7 @@ def test_users_text_stays_text(open_page):
         "Price": 1e5 * (1 + kind) + random.normal(0, 1e4, 60).round(),
     }
     app = open_page("broker", read_sales(pd.DataFrame(sales)))
-    for view in VIEWS:
-        shown = words(choose(app, view=view)) + json.dumps(charts(app))
+    for _ in each_tab(app):
+        shown = markdown(app) + json.dumps(charts(app))
         assert "<b>x" not in shown
-        assert "![a](b)" not in words(app)
+        assert "![a](b)" not in markdown(app)

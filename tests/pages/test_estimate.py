@@ -1,52 +1,12 @@
-import re
 from datetime import date
 
 import pytest
 
 from core import read_sales
 from core.formats import money
-from tests.listings import listing_valuer
+from tests.markets import listing_valuer
+from tests.screens import amount, enter, labelled, press, run, space, text
 from tests.simulate import simulated_sales
-
-TABS = ("Why this price", "Comparables", "What if", "Asking price", "Report", "Saved")
-
-
-def labelled(widgets, start):
-    return next(w for w in widgets if w.label.replace("\\", "").startswith(start))
-
-
-def amount(app, label="Estimated price"):
-    return float(re.sub(r"[^\d.]", "", labelled(app.metric, label).value))
-
-
-def text(app):
-    parts = (*app.markdown, *app.caption, *app.info, *app.warning)
-    return " ".join(part.value for part in parts).replace("\\", "")
-
-
-def space(app):
-    return app.session_state["workspace"]
-
-
-def run(app, *opened, tab=None):
-    """AppTest can't click on an expander, a popover or a tab, and forgets them after each run."""
-    for name in opened:
-        app.session_state[f"{space(app).id}.{name}"] = True
-    if tab:
-        space(app).settings["estimate.tab"] = tab
-    app.run()
-    assert not app.exception
-    return app
-
-
-def enter(app, label, value, *opened):
-    labelled([*app.main.number_input, *app.main.selectbox], label).set_value(value)
-    return run(app, *opened)
-
-
-def press(app, label, *opened):
-    labelled(app.button, label).click()
-    return run(app, *opened)
 
 
 @pytest.fixture
@@ -157,17 +117,6 @@ def test_a_valuation_is_saved_reopened_and_deleted(app):
     assert money(price / 1.1) in labelled(run(app).metric, "Saved estimate").value.replace("\\", "")
     assert labelled(app.metric, "Estimate today").delta == "+10.0%"
     assert "Nothing is saved yet" in text(press(app, "Delete for good"))
-
-
-@pytest.mark.parametrize(
-    "facts", [[], ["Living area"], ["Neighbourhood", "Pool"], ["Latitude", "Longitude"]]
-)
-def test_every_part_works_on_a_bare_market(open_page, facts):
-    app = open_page("estimate", read_sales(simulated_sales(25)[["Sale price", *facts]]))
-    for tab in TABS:
-        run(app, "Location", "More details", "known", "terms", tab=tab)
-        assert amount(app) > 0
-        assert not re.search(r"\bnan\b", text(app), re.IGNORECASE)
 
 
 def test_too_few_sales_get_one_plain_line(open_page):

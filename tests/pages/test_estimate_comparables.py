@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tests.grids import export_valuer
-from tests.pages.test_estimate import amount, enter, labelled, press, run, space, text
+from tests.screens import amount, enter, labelled, press, run, space, text
 
 VALUE = "Value by comparables"
 

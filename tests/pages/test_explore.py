@@ -4,82 +4,13 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 
-from core.data.columns import Role
 from pages.common import map_sales
-from tests.markets import market_of
+from tests.odd_markets import MARKUP
+from tests.screens import charts, choose, each_tab, markdown, press, space, text
 
-VIEWS = {
-    "overview": ("overview.view", ["Prices", "Histograms", "Missing values", "Columns", "Sales"]),
-    "price_drivers": (
-        "drivers.view",
-        ["Ranking", "One column", "Correlations", "Category tests", "Outliers"],
-    ),
-    "map_and_trends": ("map.view", ["Map", "Neighbourhoods", "Over time"]),
-}
-MARKUP = "<b>x</b> ![a](b)"
-
-
-def space(app):
-    return app.session_state["workspace"]
-
-
-def choose(app, settings):
-    space(app).settings.update(settings)
-    app.run()
-    assert not app.exception
-    assert not app.error
-    return app
-
-
-def each_view(app, page):
-    setting, views = VIEWS[page]
-    return (choose(app, {setting: view}) for view in views)
-
-
-def charts(app):
-    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
-
-
-def words(app):
-    kinds = (app.main.markdown, app.main.caption, app.main.info, app.main.metric)
-    return " ".join(element.value for kind in kinds for element in kind)
-
-
-def press(app, label):
-    next(button for button in app.button if button.label == label).click().run()
-    assert not app.exception
-
-
-def odd_markets():
-    random = np.random.default_rng(0)
-    prices, sizes = random.lognormal(4, 0.4, (2, 24))
-    sparse = np.where(np.arange(24) < 2, sizes, np.nan)
-    return {
-        "only prices": market_of(prices * 1e9),
-        "three sales": market_of(prices[:3], area=(Role.LIVING_AREA, sizes[:3])),
-        "one of everything": market_of(
-            [72] * 24,
-            area=(Role.LIVING_AREA, sizes),
-            kind=(Role.CATEGORY, ["a", "b"] * 12),
-            place=(Role.NEIGHBOURHOOD, ["Here"] * 24),
-            sold=(Role.SALE_DATE, [pd.Timestamp("2024-03-01")] * 24),
-            lat=(Role.LATITUDE, [42] * 24),
-            lon=(Role.LONGITUDE, [-93] * 24),
-        ),
-        "mostly missing": market_of(
-            prices,
-            area=(Role.LIVING_AREA, sparse),
-            lot=(Role.LOT_AREA, sparse[::-1]),
-            blank=(Role.QUANTITY, [np.nan] * 24),
-            place=(Role.NEIGHBOURHOOD, [None] * 22 + ["a", "b"]),
-            sold=(Role.SALE_DATE, pd.to_datetime(["2020-01-01", "2024-06-01"] + [None] * 22)),
-            lat=(Role.LATITUDE, sparse / 10),
-            lon=(Role.LONGITUDE, sparse / 10),
-        ),
-    }
+EXPLORE = ("overview", "price_drivers", "map_and_trends")
 
 
 @pytest.fixture(scope="module")
@@ -91,24 +22,15 @@ def large(simulated):
     return replace(simulated, sales=sales, homes=None, digest="large")
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", EXPLORE)
 def test_each_view_of_ames_leads_with_a_finding_and_shows_something(open_page, page):
-    for app in each_view(open_page(page), page):
+    for app in each_tab(open_page(page)):
         (tab,) = [tab for tab in app.main.tabs if tab.children]
         assert tab.markdown[0].value.startswith("**")
         assert tab.get("plotly_chart") or tab.dataframe
 
 
-@pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("page", VIEWS)
-@pytest.mark.parametrize("name", odd_markets())
-def test_an_odd_market_gets_a_result_or_a_plain_line(open_page, page, name):
-    for app in each_view(open_page(page, odd_markets()[name]), page):
-        assert words(app)
-        assert not {"nan", "inf", "nat"} & set(words(app).lower().replace("\\", " ").split())
-
-
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", EXPLORE)
 def test_markup_in_headers_and_cells_stays_text(open_page, simulated, page):
     columns = tuple(replace(c, label=f"{MARKUP} {c.label}", unit=MARKUP) for c in simulated.columns)
     sales = simulated.sales.assign(
@@ -120,9 +42,9 @@ def test_markup_in_headers_and_cells_stays_text(open_page, simulated, page):
         open_page(page, market), {"drivers.colour": "Neighbourhood", "map.size": "Lot area"}
     )
     drawn = ""
-    for _ in each_view(app, page):
-        assert "<b>x" not in words(app)
-        assert "![a]" not in words(app)
+    for _ in each_tab(app):
+        assert "<b>x" not in markdown(app)
+        assert "![a]" not in markdown(app)
         for figure in charts(app):
             # Names on the map are painted by a renderer that reads no markup.
             figure["layout"].pop("map", None)
@@ -134,14 +56,14 @@ def test_markup_in_headers_and_cells_stays_text(open_page, simulated, page):
 def test_no_scatter_needs_webgl_so_nine_of_them_are_never_blank(open_page, large):
     for page in ("overview", "price_drivers"):
         app = open_page(page, large)
-        kinds = {t["type"] for _ in each_view(app, page) for f in charts(app) for t in f["data"]}
+        kinds = {t["type"] for _ in each_tab(app) for f in charts(app) for t in f["data"]}
         assert "scatter" in kinds
         assert not [kind for kind in kinds if kind.endswith("gl") or kind == "splom"]
 
 
-@pytest.mark.parametrize("page", VIEWS)
+@pytest.mark.parametrize("page", EXPLORE)
 def test_a_large_market_draws_under_a_megabyte_a_view(open_page, large, page):
-    for app in each_view(open_page(page, large), page):
+    for app in each_tab(open_page(page, large)):
         assert sum(chart.proto.ByteSize() for chart in app.get("plotly_chart")) < 1e6
 
 
@@ -193,7 +115,7 @@ def test_the_map_shows_prices_until_the_model_is_ready(
 ):
     monkeypatch.setattr(map_sales, "valuer_if_ready", lambda market: None)
     app = choose(open_page("map_and_trends", simulated), {"map.colour": "Model error"})
-    assert "still learning" in words(app)
-    assert "median price is highest" in words(app)
+    assert "still learning" in text(app)
+    assert "median price is highest" in text(app)
     monkeypatch.setattr(map_sales, "valuer_if_ready", lambda market: simulated_valuer)
-    assert "estimates run highest" in words(app.run())
+    assert "estimates run highest" in text(app.run())

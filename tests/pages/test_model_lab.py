@@ -1,4 +1,3 @@
-import threading
 from dataclasses import replace
 
 import numpy as np
@@ -9,30 +8,17 @@ from core.data.columns import Role
 from core.data.homes import read_homes
 from core.models.lab_fitting import fit_single
 from core.models.lab_recipes import LABELS, Single
+from tests import screens
+from tests.screens import run, settled, text
 from tests.simulate import simulated_sales
 
 
-def settled(app):
-    """The page once its background runs are over."""
-    for thread in threading.enumerate():
-        if thread.name == "jobs":
-            thread.join()
-    assert not app.run().exception
-    return app
-
-
 def view(app, name):
-    app.session_state["workspace"].settings["lab.view"] = name
-    return settled(app.run())
+    return settled(run(app, tab=name))
 
 
 def press(app, label):
-    return settled(next(each for each in app.button if each.label.startswith(label)).click().run())
-
-
-def text(app):
-    shown = [*app.markdown, *app.caption, *app.info, *app.warning]
-    return " ".join(element.value for element in shown).replace("\\", "")
+    return settled(screens.press(app, label))
 
 
 def test_from_the_default_leaderboard_to_a_priced_file(open_page, simulated):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.listings import UNSOLD, listing_valuer
-from tests.pages.test_estimate import press, run, space, text
+from tests.markets import UNSOLD, listing_valuer
+from tests.screens import press, run, space, text
 
 HOMES = b"Address,Living area,Asking price\n=1+1,1500,900000\nB,huge,\nC,2500,100000\n"
 

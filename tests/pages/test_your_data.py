@@ -12,6 +12,7 @@ from core.data.store import Store
 from core.data.workspace_file import pack
 from core.data.workspace_json import STATE
 from core.data.workspace_start import Start
+from tests.screens import space
 from tests.simulate import simulated_sales
 
 SECRET = "a" * 64
@@ -40,10 +41,6 @@ def upload(app, content, name="town.csv", box=0):
     app.file_uploader[box].set_value([(name, content, "application/octet-stream")]).run()
     assert not app.exception
     return app
-
-
-def space(app):
-    return app.session_state["workspace"]
 
 
 def words(app):

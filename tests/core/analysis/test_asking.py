@@ -11,7 +11,7 @@ from core.analysis.known_homes import search_homes, seen_sentence
 from core.analysis.valuations import read_valuations, record_valuation
 from core.errors import InputError
 from core.models.valuer import Estimate
-from tests.listings import listing_valuer
+from tests.markets import listing_valuer
 from tests.simulate import simulated_sales
 
 ESTIMATE = Estimate(200_000, 170_000, 240_000, 0.9, None, ())

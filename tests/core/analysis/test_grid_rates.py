@@ -69,7 +69,9 @@ def test_a_repeated_column_takes_nothing_from_the_first(random):
     assert rates["area"].slope().size == pytest.approx(0.6)
 
 
-def test_a_fact_that_another_spells_out_has_no_rate(random):
+def test_a_fact_that_another_spells_out_has_no_rate(random, monkeypatch):
+    # Else only one of the two would count among the main facts.
+    monkeypatch.setattr("core.analysis.grid_rates.main_facts", lambda market, _: market.features)
     units = random.integers(1, 4, COUNT)
     prices = 12 + 0.2 * units + random.normal(0, 0.05, COUNT)
     rates = rates_of(prices, units=(Role.QUANTITY, units), kind=(Role.CATEGORY, units.astype(str)))

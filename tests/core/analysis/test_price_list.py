@@ -7,7 +7,7 @@ from core.analysis.list_sources import template, unsold_listings
 from core.analysis.price_list import COMPARABLES, GAP, RANK, SEEN, VERDICT, for_screen, price_list
 from core.data.homes import read_homes
 from core.reports.tables import csv_bytes
-from tests.listings import UNSOLD, listing_valuer
+from tests.markets import UNSOLD, listing_valuer
 
 LIST = b"""address,SQFT,beds,Sale date,Asking price,Agent
 1 New Road,1800,3,2024-02-01,"$2,000,000",Ann

@@ -6,13 +6,14 @@ from core.cli import main
 from core.formats import money
 from tests.simulate import simulated_sales
 
+CELLS = ["=1+1", "<b>x</b>", "![a](b)"]
 HOMES = (
     "Address,Living area,Bedrooms\n1 Łódź Lane,1500,3\n2 Blank Road,big,\n3 Elm Street,2600,many\n"
 )
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch, shared_fits):
     monkeypatch.chdir(tmp_path)
     simulated_sales(40).to_csv("sales.csv", index=False)
     (tmp_path / "homes.csv").write_text(HOMES, encoding="utf-8")
@@ -54,3 +55,13 @@ def test_bad_input_leaves_the_output_alone(folder, capsys, options, message):
     assert main(["report", "sales.csv", "homes.csv", "-o", "out.pdf", *options]) == 2
     assert message in capsys.readouterr().err
     assert (folder / "out.pdf").read_text() == "mine"
+
+
+@pytest.mark.parametrize("cell", CELLS)
+def test_a_formula_or_markup_in_the_sales_is_plain_text_in_the_pdf_and_the_workbook(cell):
+    simulated_sales(40).assign(Neighbourhood=[*CELLS, "Elm"] * 10).to_csv("sales.csv", index=False)
+    pd.DataFrame({"Address": [cell], "Neighbourhood": [cell]}).to_csv("homes.csv", index=False)
+    for output in ("out.pdf", "out.xlsx"):
+        assert main(["report", "sales.csv", "homes.csv", "-o", output]) == 0
+    assert f"Neighbourhood\n{cell}" in PdfReader("out.pdf").pages[0].extract_text()
+    assert pd.read_excel("out.xlsx", engine="calamine").columns[1] == cell

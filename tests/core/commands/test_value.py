@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 from core.cli import COMMANDS, main
+from core.models.training import train
 from tests.simulate import simulated_sales
 
 
 @pytest.fixture
-def files(tmp_path, monkeypatch):
+def files(tmp_path, monkeypatch, shared_fits):
     monkeypatch.chdir(tmp_path)
     simulated_sales(60).to_csv("sales.csv", index=False)
     homes = "Note,Living area,Sale date\n=1+1,1500,2026-01-15\n007,2500,\nbad,ask,\n"
@@ -65,3 +66,20 @@ def test_help_needs_no_heavy_import(command):
     ran = subprocess.run(words, capture_output=True, text=True, check=True)
     assert "usage: homeworth" in ran.stdout
     assert not [name for name in ("numpy", "pandas", "streamlit") if name in ran.stderr]
+
+
+@pytest.mark.parametrize("moment", ["core.commands.value.show_progress", "os.fsync"])
+def test_interrupting_the_fit_or_the_save_harms_nothing(files, monkeypatch, moment):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    words = ["value", "sales.csv", "homes.csv", "-o", "out.csv"]
+    assert main(words) == 0
+    before = {path: path.read_bytes() for path in files.iterdir()}
+    with monkeypatch.context() as patched:
+        patched.setattr("core.models.valuer.train", train)
+        patched.setattr(moment, interrupt)
+        assert main([*words, "--level", "0.5"]) == 130
+    assert {path: path.read_bytes() for path in files.iterdir()} == before
+    assert main(words) == 0
+    assert (files / "out.csv").read_bytes() == before[files / "out.csv"]

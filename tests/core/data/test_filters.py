@@ -32,6 +32,14 @@ def test_listings_follow_the_area_but_not_the_dates(simulated):
     assert len(narrowed.listings) == (simulated.sales["Neighbourhood"] == "Dogwood").sum()
 
 
+def test_the_same_sales_with_other_listings_are_another_market(simulated):
+    in_dogwood = (simulated.sales["Neighbourhood"] == "Dogwood").to_numpy()
+    market = replace(simulated.take(in_dogwood), listings=simulated.sales)
+    one, two = (Filters(areas=("Dogwood", *more)).apply(market) for more in ([], ["Elm Grove"]))
+    assert one.sales.equals(two.sales)
+    assert one.digest != two.digest
+
+
 def test_a_filter_that_leaves_nothing_says_so(ames):
     with pytest.raises(InputError, match="No sales match the filters"):
         Filters(("Duplex",), ("Stone Brook",)).apply(ames)

@@ -1,5 +1,6 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -170,3 +171,29 @@ def test_the_last_used_comes_first(saved):
     assert store.workspaces() == [sample, saved]
     saved.mark_used()
     assert store.workspaces() == [saved, sample]
+
+
+@pytest.mark.parametrize("files_written", [0, 1])
+def test_an_interrupted_save_leaves_a_workspace_that_opens_and_saves(
+    saved, monkeypatch, files_written
+):
+    calls, put = count(), Path.replace
+
+    def interrupted(draft, target):
+        if next(calls) == files_written:
+            raise KeyboardInterrupt
+        return put(draft, target)
+
+    def add_a_month():
+        tab = reopen(saved)
+        tab.take_sales(Draft(tab.workspace).with_file(sheets(1)))
+
+    before = saved.state()
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        add_a_month()
+    assert saved.state() == before
+    assert not list(saved.folder.rglob("*.part"))
+    assert len(read_workspace(saved.load(), saved.table).market) == 40
+    add_a_month()
+    assert len(read_workspace(saved.load(), saved.table).market) == 80

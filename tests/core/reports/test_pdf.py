@@ -1,4 +1,5 @@
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -48,6 +49,15 @@ def test_a_report_has_each_part_on_three_pages(report):
     assert "95% interval" in grid
     for part in ["Where the sales are", "The market", "This is not an appraisal"]:
         assert part in market
+
+
+def test_the_reasons_add_up_as_printed():
+    report = report_on(export_valuer(), HOME | {"Living area": 3900.0})
+    reasons = words(pages_of(report)[:1]).partition("Typical home")[2]
+    found = re.findall(r"(−?)\$([\d,]+)", reasons)
+    *parts, total = [int(digits.replace(",", "")) * (-1 if sign else 1) for sign, digits in found]
+    assert max(parts[1:]) > 100_000
+    assert sum(parts) == total
 
 
 def test_the_accuracy_is_that_of_unseen_sales(report):
