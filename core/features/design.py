@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, Column, Role
 from ..data.market import Market
 from .derived import DerivedFacts
-from .facts import UNSEEN, FactEncoder
+from .facts import UNSEEN, FactEncoder, coded
 from .skew import SkewCorrector
 
 KM_A_DEGREE = 111.195
@@ -168,5 +168,4 @@ def _blank_as_level(codes: np.ndarray) -> np.ndarray:
 
 
 def _areas(postcodes: pd.Series, cut: int, codes: dict[str, int]) -> np.ndarray:
-    rows, levels = postcodes.array.factorize()
-    return np.array([*(codes.get(str(level)[:-cut], UNSEEN) for level in levels), np.nan])[rows]
+    return coded(postcodes, lambda postcode: codes.get(postcode[:-cut], UNSEEN))

@@ -1,6 +1,6 @@
 """From a typed table of homes to a matrix of numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 import numpy as np
@@ -48,5 +48,12 @@ class FactEncoder(TransformerMixin, BaseEstimator):
         if not column.is_categorical:
             return values.to_numpy(float)
         codes, stranger = self.codes_[column.name], np.nan if column.levels else UNSEEN
-        rows, levels = values.array.factorize()
-        return np.array([*(codes.get(level, stranger) for level in levels), np.nan])[rows]
+        return coded(values, lambda level: codes.get(level, stranger))
+
+
+def coded(values: pd.Series, code_of: Callable[[str], float]) -> np.ndarray:
+    """The code of each value, worked out once for each level; NaN for a blank."""
+    array = values.array
+    few = isinstance(array, pd.Categorical) and len(array.categories) <= 10 * len(array)
+    rows, levels = (array.codes, array.categories) if few else array.factorize()
+    return np.array([*map(code_of, levels.tolist()), np.nan])[rows]

@@ -13,6 +13,8 @@ from .splits import fold_numbers
 
 FOLDS = 5
 SMALL, SMALL_FOLDS = 800, 10
+# Errors enough to calibrate on. A large market stops at the fold that gives them.
+ENOUGH = 6000
 MOST_A_FOLD = 10_000
 # For each fold: how many times to hide facts, and from how many sales each time.
 HIDINGS, HIDDEN_SALES = 4, 75
@@ -31,12 +33,12 @@ class Trial:
         return Trial(rows, Opinions.joined([part.opinions for part in parts]))
 
 
-def unseen_masks(market: Market, errors: int) -> list[np.ndarray]:
+def unseen_masks(market: Market) -> list[np.ndarray]:
     """The sales that each calibrating pipeline must not see."""
     size = len(market)
     count = SMALL_FOLDS if size < SMALL else max(FOLDS, size // MOST_A_FOLD)
     folds = fold_numbers(market.groups, count)
-    needed = int(np.ceil(errors / size * count))
+    needed = int(np.ceil(ENOUGH / size * count))
     return [folds == fold for fold in np.unique(folds)[:needed]]
 
 

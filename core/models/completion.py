@@ -10,35 +10,38 @@ from .pipeline import scores_of
 
 
 def completed(market: Market, pipeline: Pipeline, homes: pd.DataFrame) -> pd.DataFrame:
-    """A number is the similar sales' value nearest to the model's; a category, their commonest."""
+    """The homes' facts, each unknown one taken from one of the similar sales."""
     designer, scores = pipeline["design"], scores_of(pipeline, homes)
     donors, shares = pipeline["fill"].donors(scores.design)
+    sales = np.flatnonzero(market.trainable)[donors]
     numbers = designer.unscaled(scores.matrix[:, : len(designer.number_inputs_)])
     modelled = {source.column: numbers[:, at] for at, source in enumerate(designer.number_inputs_)}
-    learned, filled = np.flatnonzero(market.trainable), {}
+    blanks, filled = {}, {}
     for column in market.features:
-        blank = homes[column.name].isna().to_numpy()
-        if not blank.any():
-            continue
-        values = market.sales[column.name].array.take(learned[donors[blank]].ravel())
+        values = homes[column.name].to_numpy(float if column.is_numeric else object, copy=True)
+        blank = blanks[column.name] = pd.isna(values)
+        offered = market.sales[column.name].array.take(sales[blank].ravel())
         if column.is_numeric:
-            offered = np.asarray(values, dtype=float).reshape(blank.sum(), -1)
-            known = np.isfinite(offered) * shares[blank]
-            mean = np.nansum(offered * known, axis=1) / (known.sum(axis=1) + 1e-12)
-            wanted = modelled[column][blank] if column in modelled else mean
-            best = np.nan_to_num(np.abs(offered - wanted[:, None]), nan=np.inf).argmin(axis=1)
+            wanted = modelled[column][blank] if column in modelled else None
+            best = _nearest(np.asarray(offered).reshape(-1, sales.shape[1]), shares[blank], wanted)
         else:
-            codes = values.factorize()[0].reshape(blank.sum(), -1)
-            votes = np.einsum("hab,hb->ha", codes[:, :, None] == codes[:, None], shares[blank])
-            best = np.where(codes < 0, -1, votes).argmax(axis=1)
-        result = homes[column.name].to_numpy(float if column.is_numeric else object, copy=True)
-        result[blank] = np.asarray(values)[np.arange(len(best)) * donors.shape[1] + best]
-        filled[column.name] = result
-    settled = settle_parts(market.columns, homes.assign(**filled))
+            best = _commonest(offered.factorize()[0].reshape(-1, sales.shape[1]), shares[blank])
+        values[blank] = np.asarray(offered)[np.arange(len(best)) * sales.shape[1] + best]
+        filled[column.name] = values
+    settled = settle_parts(market.features, pd.DataFrame(filled))
     # A thing that similar homes lack must not wipe out what was said of this home's.
-    return homes.assign(
-        **{
-            name: np.where(homes[name].isna(), settled[name], values)
-            for name, values in filled.items()
-        }
-    )
+    facts = {name: np.where(blanks[name], settled[name], values) for name, values in filled.items()}
+    return pd.DataFrame(facts, index=homes.index)
+
+
+def _nearest(offered: np.ndarray, shares: np.ndarray, wanted: np.ndarray | None) -> np.ndarray:
+    """In each row, the value nearest to the model's own, or else to the mean."""
+    if wanted is None:
+        shares = shares * np.isfinite(offered)
+        wanted = np.nansum(offered * shares, axis=1) / (shares.sum(axis=1) + 1e-12)
+    return np.nan_to_num(np.abs(offered - wanted[:, None]), nan=np.inf).argmin(axis=1)
+
+
+def _commonest(codes: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    votes = np.einsum("hab,hb->ha", codes[:, :, None] == codes[:, None], shares)
+    return np.where(codes < 0, -1, votes).argmax(axis=1)

@@ -7,13 +7,12 @@ import numpy as np
 
 from ..errors import InputError
 
-EFFORTS = ("quick", "thorough")
+EFFORTS = {"quick": 1, "thorough": 4}
+SMALL = 4000
 
 
 @dataclass(frozen=True)
 class Plan:
-    # Unseen errors enough to calibrate on. A large market stops at the fold that gives them.
-    errors: int
     # The blend learns from no more sales than this. All of them serve as neighbours.
     blend_sales: int
     neighbours: int
@@ -24,29 +23,29 @@ class Plan:
     xgboost: dict[str, Any]
 
 
-def plan_for(effort: str, sales: int) -> Plan:
+def plan_for(effort: str, sales: int, *, is_final: bool = False) -> Plan:
+    """A small market has time to grow more trees, more slowly, in the fit that prices homes."""
     if effort not in EFFORTS:
         raise InputError(f'The effort must be "quick" or "thorough", not "{effort}".')
-    more = 4 if effort == "thorough" else 1
-    small = sales < 4000
+    more = EFFORTS[effort]
+    slower = more * (3 if is_final and sales < SMALL else 1)
     return Plan(
-        errors=6000 * more,
         blend_sales=400_000 * more,
         neighbours=32 if more == 1 else 48,
-        landmarks=(1500 if sales <= 1500 else 600) * more,
-        lightgbm_rounds=200 * more,
+        landmarks=sales if sales <= 1500 * more**0.5 else round(600 * more**0.7),
+        lightgbm_rounds=200 * slower,
         lightgbm={
             "objective": "huber",
             "alpha": 0.3,
-            "learning_rate": 0.06 / more**0.8,
+            "learning_rate": 0.06 / slower**0.8,
             "num_leaves": int(np.clip(np.sqrt(sales) / 3, 3, 127)),
             "min_data_in_leaf": int(np.clip(sales // 20, 3, 10)),
             "feature_fraction": 0.3,
-            "extra_trees": small,
+            "extra_trees": sales < SMALL,
         },
-        xgboost_rounds=100 * more,
+        xgboost_rounds=100 * slower,
         xgboost={
-            "eta": 0.08 / more**0.8,
+            "eta": 0.08 / slower**0.8,
             "max_depth": int(np.clip(np.log2(sales) / 1.3 - 4, 2, 8)),
             "colsample_bynode": 0.3,
             "subsample": 0.8,

@@ -43,13 +43,13 @@ def side_by_side() -> Iterator[ThreadPoolExecutor]:
 
 
 def train(market: Market, effort: str, progress: Progress) -> Trained:
-    plan = plan_for(effort, len(market))
+    plan, final_plan = (plan_for(effort, len(market), is_final=last) for last in (False, True))
     if (homes := len(np.unique(market.groups[market.trainable]))) < FEWEST_SALES:
         raise InputError(
             f"Pricing needs at least {FEWEST_SALES} sales, each of another home, and this market "
             f"has {homes}. Add sales, or clear a filter."
         )
-    tests, main, stages = unseen_masks(market, plan.errors), main_facts(market), count()
+    tests, main, stages = unseen_masks(market), main_facts(market), count()
     doing = f"Learning from {counted(len(market), 'sale')}"
 
     def tick() -> None:
@@ -62,7 +62,7 @@ def train(market: Market, effort: str, progress: Progress) -> Trained:
 
     tick()
     with side_by_side() as pool:
-        final = pool.submit(fit_pipeline, market.take(market.trainable), plan, tick)
+        final = pool.submit(fit_pipeline, market.take(market.trainable), final_plan, tick)
         trials = list(pool.map(calibrate, tests))
     full, sparse = (Trial.joined(list(parts)) for parts in zip(*trials, strict=True))
     ranges = Ranges(full, sparse, np.log(market.prices), market.groups)

@@ -157,7 +157,7 @@ class Valuer:
         """The homes with their unknown facts filled in from similar sales."""
         parts = (self._prepared(part) for part in _chunks(homes))
         filled = pd.concat(completed(self.market, self.pipeline, part) for part in parts)
-        return homes.assign(**{c.name: filled[c.name].array for c in self.market.features})
+        return pd.concat([homes.drop(columns=filled.columns), filled], axis=1)[homes.columns]
 
     def nearest(
         self, homes: pd.DataFrame, count: int, as_of: Any = None, among: np.ndarray | None = None

@@ -110,7 +110,7 @@ def test_prices_that_are_pure_noise_cannot_be_learned_from_a_sales_own_scores():
 def test_a_home_sold_twice_is_never_on_both_sides_of_a_split():
     sales = simulated_sales(100)
     market = read_sales(pd.concat([sales, sales.assign(**{"Sale date": START})]))
-    for test in unseen_masks(market, 1000):
+    for test in unseen_masks(market):
         assert not set(market.sales["Address"][test]) & set(market.sales["Address"][~test])
 
 
