@@ -41,6 +41,7 @@ def test_a_command_gives_a_result_or_one_plain_message(tmp_path, monkeypatch, ca
     )
     status, printed = main(words.split()), capsys.readouterr()
     if status:
+        assert kind == "three sales" or words.startswith(("broker", "evaluate", "ratio"))
         assert (status, printed.out, printed.err.count("\n")) == (2, "", 1)
     else:
         assert printed.out
