@@ -56,7 +56,8 @@ class Filler(TransformerMixin, BaseEstimator):
         return scores
 
     def transform(self, scores: Scores) -> Scores:
-        gaps = self.gaps(np.isnan(scores.matrix))
+        unknown = np.isnan(scores.matrix)
+        gaps = self.gaps(unknown)
         filled = self._filled(scores.matrix, self.means_)
         rows = np.flatnonzero(gaps > SLIGHT * self.noise_)
         if len(rows):
@@ -65,7 +66,7 @@ class Filler(TransformerMixin, BaseEstimator):
             for donor, share in zip(donors.T, shares.T, strict=True):
                 around += self.sales_[donor] * share[:, None]
             filled[rows] = self._filled(scores.matrix[rows], around)
-        return replace(scores, matrix=filled, gaps=gaps)
+        return replace(scores, matrix=filled, unknown=unknown, gaps=gaps)
 
     def donors(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
         """Similar sales and their shares, which fade out at the last so that none jumps in."""

@@ -30,7 +30,8 @@ class Scores:
     # For training sales: log prices at the last sale's date, and how far each can be trusted.
     target: np.ndarray = field(default_factory=_nothing)
     weights: np.ndarray = field(default_factory=_nothing)
-    # Once filled in: the variance in log price that each home's unknown facts leave open.
+    # Once filled in: which scores were unknown, and the variance in log price that they leave.
+    unknown: np.ndarray = field(default_factory=_nothing)
     gaps: np.ndarray = field(default_factory=_nothing)
 
     @property

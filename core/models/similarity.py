@@ -81,7 +81,7 @@ class Similarity:
     def _build(self, axes: tuple[int, ...], among: bytes) -> tuple[KDTree, np.ndarray]:
         allowed = np.unpackbits(np.frombuffer(among, np.uint8), count=len(self._sales))
         rows = np.flatnonzero(allowed) if among else np.arange(len(self._sales))
-        return KDTree(self._sales[np.ix_(rows, list(axes))], balanced_tree=False), rows
+        return KDTree(self._sales[rows[:, None], axes], balanced_tree=False), rows
 
     def nearest(
         self, design: Design, count: int, among: np.ndarray | None = None

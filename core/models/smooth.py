@@ -1,31 +1,30 @@
-"""The blend's smooth member: a Gaussian process over all of a home's scores."""
+"""A Gaussian process over a home's scores, for the bends and interactions that a line misses."""
 
 import numpy as np
 
 from ..data.columns import Role
+from ..features.design import Design
 from .hedonic import levels_of
 from .kernel import KernelModel
 from .scores import Scores
 
-REACH, NOISE = 0.7, 0.1
+REACH = 0.7
 # How far apart another level of a category puts two homes, and the most levels that get this.
 ANOTHER_LEVEL, MOST_LEVELS = 0.22, 60
 
 
 class Smooth:
-    """Each score counts by the root of its effect in the ridge.
+    """Each score counts by the root of its effect in the ridge that gave `slopes`.
 
     Grades enter as one sum, weighted as in the ridge, so that a minor grade can't get a
     downward slope of its own by chance.
     """
 
     def __init__(
-        self, scores: Scores, slopes: np.ndarray, target: np.ndarray, landmarks: int
+        self, scores: Scores, slopes: np.ndarray, target: np.ndarray, noise: float, landmarks: int
     ) -> None:
-        self._grades = np.array(
-            [bool(i.column and i.column.role is Role.GRADE) for i in scores.inputs], dtype=bool
-        )
-        self._slopes = slopes
+        roles = [source.column and source.column.role for source in scores.inputs]
+        self._grades, self._slopes = np.array([role is Role.GRADE for role in roles]), slopes
         numbers = self._numbers(scores.matrix)
         self._centre, spreads = numbers.mean(axis=0), numbers.std(axis=0) + 1e-9
         impacts = np.r_[np.abs(slopes[~self._grades]), 1] * spreads + 0.002
@@ -33,25 +32,25 @@ class Smooth:
         self._shares = {
             at: np.bincount(levels) / len(levels)
             for at, levels in enumerate(levels_of(scores.design))
-            if levels.max() <= MOST_LEVELS and len(levels) <= 4 * landmarks
+            if levels.max() <= MOST_LEVELS
+            and len(levels) <= 4 * landmarks
+            and scores.design.code_inputs[at] in scores.inputs
         }
-        points = self._points(scores, scores.matrix)
-        self._process = KernelModel(points, target, NOISE / scores.weights, landmarks)
+        points = self._points(scores.design, scores.matrix)
+        self._process = KernelModel(points, target, noise / scores.weights, landmarks)
 
     def _numbers(self, matrix: np.ndarray) -> np.ndarray:
         quality = matrix[:, self._grades] @ self._slopes[self._grades]
         return np.column_stack([matrix[:, ~self._grades], quality])
 
-    def _points(self, scores: Scores, matrix: np.ndarray) -> np.ndarray:
-        blocks, levels = (
-            [(self._numbers(matrix) - self._centre) * self._scales],
-            levels_of(scores.design),
-        )
+    def _points(self, design: Design, matrix: np.ndarray) -> np.ndarray:
+        levels = levels_of(design)
+        blocks = [(self._numbers(matrix) - self._centre) * self._scales]
         for at, shares in self._shares.items():
             table = np.eye(len(shares))
             table[0] = shares
             blocks.append(ANOTHER_LEVEL * table[levels[at]])
         return REACH * np.column_stack(blocks)
 
-    def predict(self, scores: Scores, matrix: np.ndarray) -> np.ndarray:
-        return self._process.predict(self._points(scores, matrix))
+    def predict(self, design: Design, matrix: np.ndarray) -> np.ndarray:
+        return self._process.predict(self._points(design, matrix))

@@ -61,7 +61,7 @@ class MarketIndex:
 
     def change_error(self, dates: Any, to: pd.Timestamp) -> np.ndarray:
         """The standard error of the change in log level from each of the dates to another."""
-        years = np.nan_to_num(years_of([*dates, to]), nan=self.knots[-1])
+        years = np.nan_to_num(np.r_[years_of(dates), years_of([to])], nan=self.knots[-1])
         shares = np.array([np.interp(years, self.knots, one) for one in np.eye(len(self.knots))])
         changes = shares[:, -1:] - shares[:, :-1]
         inside = np.einsum("kd,kd->d", changes, self.covariance @ changes).clip(0)
