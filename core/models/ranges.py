@@ -14,6 +14,8 @@ from .splits import fold_numbers
 LOWEST_LEVEL, HIGHEST_LEVEL = 0.5, 0.99
 # With this many errors, each end of a range is calibrated on its own.
 TWO_SIDED = 500
+# A quantile of few errors may be lucky, so it is widened by this share over their count.
+LUCKY_SALES = 5
 
 
 class Ranges:
@@ -83,6 +85,6 @@ def _ends(errors: np.ndarray, level: float) -> np.ndarray:
     count = len(errors)
     if count < TWO_SIDED:
         margin = np.sort(np.abs(errors))[min(_rank(count, level), count) - 1]
-        return np.array([-margin, margin])
+        return np.array([-margin, margin]) * (1 + LUCKY_SALES / count)
     rank = _rank(count, (1 + level) / 2)
     return np.array([min(errors[count - rank], 0), max(errors[rank - 1], 0)])
