@@ -76,7 +76,7 @@ def serving(*words: str) -> Iterator[Server]:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
         settings = os.environ | {"HOMEWORTH_HOME": folder, "STREAMLIT_SERVER_HEADLESS": "true"}
-        settings["STREAMLIT_LOGGER_LEVEL"] = "warning"
+        settings |= {"STREAMLIT_LOGGER_LEVEL": "warning", "PYTHONDONTWRITEBYTECODE": ""}
         command, started = [sys.executable, "-m", *words, str(port)], time.perf_counter()
         process = subprocess.Popen(command, cwd=ROOT, env=settings, stdout=subprocess.DEVNULL)
         try:

@@ -54,6 +54,8 @@ def useful_fact_sentence(column: Column) -> str:
 def reasons_sentence(reasons: "Reasons", currency: str) -> str:
     shown = main_reasons(reasons)
     gap = shown.estimate - shown.typical
+    if not reasons.steps:
+        return "This is the market's typical home. Change a fact to see what it adds or takes away."
     if not gap:
         return "This home is worth the same as the market's typical home."
     causes = [step.label for step in reasons.steps if step.amount * gap > 0][:_NAMED_REASONS]

@@ -9,8 +9,9 @@ from ..analysis.broker_approaches import OLS, Fit
 from ..analysis.broker_findings import error_summary
 from ..analysis.broker_quotes import FLAT_RULE
 from ..analysis.broker_scores import Comparison
+from ..analysis.grouping import thinned
 from ..formats import percent
-from .predictions import diagonal, drawn_rows, sale_points
+from .predictions import diagonal, sale_points
 from .theme import (
     BLUE,
     GREEN,
@@ -27,6 +28,8 @@ from .theme import (
 _ORDINARY = {"marker": {"color": faded(BLUE, 0.5), "size": 4.5}, "showlegend": False}
 _COSTLY = {"marker": {"color": faded(ORANGE, 0.85), "size": 6, "symbol": "diamond"}}
 _BAND_POINTS = 24
+# Four charts redraw with the slider, and a browser's time goes on their dots.
+_MOST_POINTS = 600
 # An axis reaches this many times the span of the middle 98% beyond either end of it.
 _FENCE = 0.75
 
@@ -59,7 +62,7 @@ def draw_panels(comparison: Comparison) -> tuple[dict[Fit, Panel], str]:
 
 def _canvas(comparison: Comparison) -> Canvas:
     study = comparison.study
-    rows = drawn_rows(len(study.prices))
+    rows = thinned(np.arange(len(study.prices)), _MOST_POINTS)
     prices = study.prices[rows]
     tested = (study.ols, *comparison.tested.values())
     estimates = np.array([quotes.estimates[rows] for quotes in tested])

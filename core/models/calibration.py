@@ -11,13 +11,14 @@ from ..data.market import Market
 from .pipeline import Opinions, opinions_of, scores_of
 from .splits import fold_numbers
 
-FOLDS = 5
-SMALL, SMALL_FOLDS = 800, 10
+# The fewer the sales, the more folds, so that each fit has nearly all of them.
+FOLDS_UNDER = {800: 10, 2000: 5}
+FEWEST_FOLDS = 4
 # Errors enough to calibrate on. A large market stops at the fold that gives them.
 ENOUGH = 6000
 MOST_A_FOLD = 10_000
 # For each fold: how many times to hide facts, and from how many sales each time.
-HIDINGS, HIDDEN_SALES = 4, 75
+HIDINGS, HIDDEN_SALES = 4, 60
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Trial:
 def unseen_masks(market: Market) -> list[np.ndarray]:
     """The sales that each calibrating pipeline must not see."""
     size = len(market)
-    count = SMALL_FOLDS if size < SMALL else max(FOLDS, size // MOST_A_FOLD)
+    usual = max(FEWEST_FOLDS, size // MOST_A_FOLD)
+    count = next((folds for limit, folds in FOLDS_UNDER.items() if size < limit), usual)
     folds = fold_numbers(market.groups, count)
     needed = int(np.ceil(ENOUGH / size * count))
     return [folds == fold for fold in np.unique(folds)[:needed]]

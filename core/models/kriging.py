@@ -6,7 +6,7 @@ from scipy import optimize
 # The weight of a level that all sales nearby share, so that weights sum to about 1.
 _SHARED = 3.0
 _LEAST_NUGGET = 0.01
-_STEPS = 15
+_STEPS = 10
 
 
 def separations(*spaces: np.ndarray) -> np.ndarray:

@@ -100,7 +100,7 @@ class Neighbours:
         self._tree, self._count = KDTree(self._sites.spots), min(count, len(known) - 1)
         size = min(CLUSTER_SALES, len(known))
         seeds = np.random.RandomState(0).permutation(len(known))[
-            : min(CLUSTERS, len(known) // size)
+            : min(CLUSTERS, -(-len(known) // (2 * size)))
         ]
         distances, clusters = self._tree.query(self._tree.data[seeds], size)
         self._near = max(float(np.median(distances[:, size // 5])) / 4, 0.02)

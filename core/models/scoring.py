@@ -61,11 +61,12 @@ class Scorer(TransformerMixin, BaseEstimator):
     def _cross_fit(
         self, levels: np.ndarray, left: np.ndarray, weights: np.ndarray, groups: np.ndarray
     ) -> np.ndarray:
-        self.effects_ = _effects(levels, left, weights)
+        shrinkages = np.full((SWEEPS, len(levels)), np.nan)
+        self.effects_ = _effects(levels, left, weights, shrinkages)
         effects, folds = np.empty(levels.shape[::-1]), fold_numbers(groups, FOLDS, seed=1)
         for fold in np.unique(folds):
             rows = folds == fold
-            for at, table in enumerate(_effects(levels, left, weights * ~rows)):
+            for at, table in enumerate(_effects(levels, left, weights * ~rows, shrinkages)):
                 effects[rows, at] = table[levels[at, rows]]
         return effects
 
@@ -104,15 +105,22 @@ class Scorer(TransformerMixin, BaseEstimator):
         return replace(scores, matrix=matrix, inputs=inputs, worth=self.worth_.of)
 
 
-def _effects(levels: np.ndarray, left: np.ndarray, weights: np.ndarray) -> list[np.ndarray]:
-    """Backfits what each level adds. Broad categories go first, so thin ones shrink toward them."""
+def _effects(
+    levels: np.ndarray, left: np.ndarray, weights: np.ndarray, shrinkages: np.ndarray
+) -> list[np.ndarray]:
+    """Backfits what each level adds. Broad categories go first, so thin ones shrink toward them.
+
+    Any of `shrinkages` that is NaN is estimated and filled in, for the folds to reuse.
+    """
     tables = [np.zeros(codes.max() + 1) for codes in levels]
     left = left - np.average(left, weights=weights)
-    for _ in range(SWEEPS):
+    for sweep in shrinkages:
         noise = max(np.average(left**2, weights=weights), LEAST_NOISE**2)
         for at in sorted(range(len(tables)), key=lambda at: len(tables[at])):
             left += tables[at][levels[at]]
-            totals = np.bincount(levels[at], weights) + shrinkage(levels[at], left, weights, noise)
+            if np.isnan(sweep[at]):
+                sweep[at] = shrinkage(levels[at], left, weights, noise)
+            totals = np.bincount(levels[at], weights) + sweep[at]
             tables[at] = np.bincount(levels[at], weights * left) / totals
             left -= tables[at][levels[at]]
     return [table / UNIT for table in tables]

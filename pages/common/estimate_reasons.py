@@ -23,6 +23,6 @@ def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     lead(sentence)
     chart(figure)
     note(
-        "Each bar is what one fact adds or takes away, against the middle value of that fact here. "
+        "Each bar is what one fact adds or takes away, against the typical home. "
         "A fact also carries the unknown ones that usually go with it."
     )
