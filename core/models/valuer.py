@@ -77,12 +77,15 @@ class Valuer:
         """Price a file, a table or a dict of homes: their own columns, then those in `OUTPUT`."""
         read = homes if isinstance(homes, Homes) else read_homes(homes, self.market)
         figures = self.estimate(read.facts, level, as_of, progress)
-        figures.loc[~read.usable, list(OUTPUT[:-1])] = np.nan
-        problems, flags = pd.Series(read.problems, dtype="str"), figures["flags"]
-        flags = flags.where(read.usable, "")
-        figures["flags"] = (problems + SEPARATOR + flags).str.strip(SEPARATOR)
-        given = read.given.rename(columns={name: f"{name} (given)" for name in OUTPUT})
-        return pd.concat([given, figures.set_axis(given.index)], axis=1)
+        if not read.usable.all() or any(read.problems):
+            figures.loc[~read.usable, list(OUTPUT)] = [np.nan, np.nan, np.nan, pd.NaT, ""]
+            figures["flags"] = (read.problems + SEPARATOR + figures["flags"]).str.strip(SEPARATOR)
+        priced = pd.concat([read.given, figures.set_axis(read.given.index)], axis=1)
+        own = [
+            f"{name} (given)" if name in OUTPUT else name for name in read.given.columns.tolist()
+        ]
+        priced.columns = pd.Index([*own, *OUTPUT])
+        return priced
 
     def estimate(
         self,
