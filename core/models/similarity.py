@@ -56,9 +56,9 @@ class Similarity:
             for source, impact in zip(inputs, impacts, strict=True)
             if source.column
         }
-        places = [source.is_place * ANOTHER_PLACE for source in design.code_inputs]
-        share = 1 if design.points is None else 0.3
-        self._mismatch = np.maximum(impacts[len(self._numbers) :] / 2, np.multiply(places, share))
+        # The charge for another level of each category: without coordinates, and with them.
+        places = np.outer([1, 0.3], [i.is_place * ANOTHER_PLACE for i in design.code_inputs])
+        self._mismatch = np.maximum(impacts[len(self._numbers) :] / 2, places)
         self._per_km = 0.0 if design.points is None else NEARBY / _local_reach(design.points)
         space = self._space(design, facts)
         # A sale with no location or date counts as rather far from every home.
@@ -96,6 +96,10 @@ class Similarity:
         if not count:
             return found, distances
         key = b"" if among is None else np.packbits(among).tobytes()
+        located = (
+            np.zeros(len(homes)) if design.points is None else np.isfinite(design.points[:, 0])
+        )
+        charges = self._mismatch[located.astype(int)] ** 2
         known = np.isfinite(homes[:, self._order])
         for leading, rows in by_pattern(known & (known.cumsum(axis=1) <= self._leading)):
             axes = self._order[leading]
@@ -106,7 +110,8 @@ class Similarity:
                 near = positions[tree.query(homes[np.ix_(part, axes)], range(1, wanted + 1))[1]]
                 gaps = np.nan_to_num(self._sales[near] - homes[part, None])
                 differs = (self._levels[near] != levels[part, None]) & (levels[part, None] > 0)
-                apart = np.sqrt(np.einsum("ijk,ijk->ij", gaps, gaps) + differs @ self._mismatch**2)
+                charged = np.einsum("ijk,ik->ij", differs, charges[part])
+                apart = np.sqrt(np.einsum("ijk,ijk->ij", gaps, gaps) + charged)
                 best = np.argsort(apart.round(12), axis=1, kind="stable")[:, :count]
                 found[part] = np.take_along_axis(near, best, 1)
                 distances[part] = np.take_along_axis(apart, best, 1)

@@ -81,9 +81,8 @@ class Valuer:
             figures.loc[~read.usable, list(OUTPUT)] = [np.nan, np.nan, np.nan, pd.NaT, ""]
             figures["flags"] = (read.problems + SEPARATOR + figures["flags"]).str.strip(SEPARATOR)
         priced = pd.concat([read.given, figures.set_axis(read.given.index)], axis=1)
-        own = [
-            f"{name} (given)" if name in OUTPUT else name for name in read.given.columns.tolist()
-        ]
+        names = read.given.columns.tolist()
+        own = [f"{name} (given)" if name in OUTPUT else name for name in names]
         priced.columns = pd.Index([*own, *OUTPUT])
         return priced
 
