@@ -99,7 +99,7 @@ class Bench:
     def score(self, recipe: Recipe, progress: Progress = unwatched) -> Score:
         if isinstance(recipe, Single) and recipe.key == VALUER:
             started = time.perf_counter()
-            valuer = fit_valuer(self.market, progress)
+            valuer = fit_valuer(self.market, progress, self.folds)
             estimates = valuer.out_of_fold["estimate"].to_numpy()
             return self.scored(estimates, time.perf_counter() - started)
         trials = self._run([recipe], progress)

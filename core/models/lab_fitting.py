@@ -14,7 +14,8 @@ from .lab_jobs import Progress, unwatched
 from .lab_recipes import BASELINE, LABELS, VALUER, Single
 from .lab_zoo import ALGORITHMS
 from .splits import FEWEST_SALES
-from .valuer import Valuer, fit
+from .training import train
+from .valuer import Valuer
 
 # No estimate strays further than this factor beyond the prices that were learnt from.
 REACH = 3
@@ -55,8 +56,8 @@ class Fitted:
         return self.regression.prices(self.pipeline.transform(homes))
 
 
-def fit_valuer(market: Market, progress: Progress) -> Valuer:
-    return fit(market, progress=lambda share, step: progress(share))
+def fit_valuer(market: Market, progress: Progress, folds: np.ndarray | None = None) -> Valuer:
+    return Valuer(market, train(market, "quick", lambda share, step: progress(share), folds))
 
 
 def fit_single(recipe: Single, market: Market, progress: Progress = unwatched) -> Model:

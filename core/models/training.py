@@ -42,14 +42,18 @@ def side_by_side() -> Iterator[ThreadPoolExecutor]:
         yield pool
 
 
-def train(market: Market, effort: str, progress: Progress) -> Trained:
+def train(
+    market: Market, effort: str, progress: Progress, folds: np.ndarray | None = None
+) -> Trained:
+    """With `folds`, every sale is priced unseen, by a fit without its fold."""
     plan, final_plan = (plan_for(effort, len(market), is_final=last) for last in (False, True))
     if (homes := len(np.unique(market.groups[market.trainable]))) < FEWEST_SALES:
         raise InputError(
             f"Pricing needs at least {FEWEST_SALES} sales, each of another home, and this market "
             f"has {homes}. Add sales, or clear a filter."
         )
-    tests, main, stages = unseen_masks(market), main_facts(market), count()
+    tests = unseen_masks(market) if folds is None else [folds == fold for fold in np.unique(folds)]
+    main, stages = main_facts(market), count()
     doing = f"Learning from {counted(len(market), 'sale')}"
 
     def tick() -> None:

@@ -236,3 +236,11 @@ def test_cancel_stops_the_running_job_and_those_that_wait_but_not_later_ones():
     jobs[-1].finished.wait()
     assert [job.result for job in jobs] == [None, None, None, 2]
     assert [bool(job.problem) for job in jobs] == [False, False, True, False]
+
+
+def test_the_valuer_is_scored_on_the_same_sales_and_folds_as_the_rest(simulated, monkeypatch):
+    # As in a large market, where the valuer's own calibration stops early.
+    monkeypatch.setattr("core.models.calibration.ENOUGH", 50)
+    score = Bench(simulated).score(Single(VALUER))
+    assert np.isfinite(score.estimates).all()
+    assert len(score.by_fold) == 5
