@@ -77,9 +77,25 @@ def open_tab(page, name):
     settle(page)
 
 
+def pick(page, label, option):
+    """A scroll or a late redraw closes an open list, and then a person opens it again."""
+    from playwright.sync_api import TimeoutError
+
+    box = page.get_by_role("combobox", name=label).first
+    for _ in range(5):
+        box.scroll_into_view_if_needed()
+        box.click()
+        try:
+            return option.click(timeout=6000)
+        except TimeoutError:
+            page.keyboard.press("Escape")
+            box.blur()
+            settle(page)
+    raise AssertionError(f"{label} never offered {option}")
+
+
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option).first.click()
+    pick(page, label, page.get_by_role("option", name=option).first)
     page.keyboard.press("Escape")
     settle(page)
 

@@ -5,7 +5,17 @@ import re
 import pandas as pd
 from pypdf import PdfReader
 
-from tests.browser.driving import amount, enter, figure, go_to, open_tab, settle, upload, visit
+from tests.browser.driving import (
+    amount,
+    enter,
+    figure,
+    go_to,
+    open_tab,
+    pick,
+    settle,
+    upload,
+    visit,
+)
 from tests.simulate import simulated_sales
 
 RESO = {
@@ -45,8 +55,7 @@ def swap_a_comparable(page, expect):
     first = comparables(page)
     page.get_by_role("button", name="Drop").first.click()
     settle(page)
-    page.get_by_role("combobox", name="Add a comparable").click()
-    page.get_by_role("option").nth(4).click()
+    pick(page, "Add a comparable", page.get_by_role("option").nth(4))
     settle(page)
     chosen = comparables(page)
     assert len(first) == 5
