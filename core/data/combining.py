@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,10 @@ from ..errors import InputError
 from .cells import Cells, text_array
 from .headers import read_header
 from .limits import check_size
+from .market import IDS_PER_FILE
 from .tables import Table
 
-# An id is a number from the file's content, followed by the row's number in the file.
-_ROW_BITS, _FILE_BITS = 21, 31
+_STEMS = 2**31
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,7 @@ class Combined:
     # For each row: its file's place among the files, and an id that other files do not move.
     files: np.ndarray
     ids: np.ndarray
+    rows_before: dict[int, int]
 
 
 def combine(tables: Sequence[Table]) -> Combined:
@@ -41,21 +42,22 @@ def combine(tables: Sequence[Table]) -> Combined:
                 f'"{table.name}" does not have the same columns as "{tables[0].name}". '
                 "Export both in the same way, or open it as a market of its own."
             )
-    check_size(" and ".join(table.name for table in tables), rows=sum(sizes))
-    texts = {header: _column(frames, header) for header in headers}
-    breaks = tuple(np.cumsum(sizes[:-1], dtype=int).tolist())
+    together = " and ".join(table.name for table in tables)
+    check_size(together, rows=sum(sizes), cells=sum(sizes) * len(headers))
+    cells = frames[0]
+    if len(frames) > 1:
+        cells = pa.table({header: _column(frames, header) for header in headers}).to_pandas()
+    stems, breaks = _stems(tables), tuple(accumulate(sizes[:-1]))
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        grid = dict(zip(texts, pool.map(Cells.of, texts.values(), repeat(breaks)), strict=True))
+        columns = pool.map(lambda c: Cells.of(text_array(c), breaks), [cells[h] for h in headers])
     return Combined(
-        grid=grid,
-        cells=frames[0] if len(frames) == 1 else pa.table(texts).to_pandas(),
+        grid=dict(zip(headers, columns, strict=True)),
+        cells=cells,
         files=np.repeat(np.arange(len(tables)), sizes),
         ids=np.concatenate(
-            [
-                (stem << _ROW_BITS) + np.arange(size)
-                for stem, size in zip(_stems(tables), sizes, strict=True)
-            ]
+            [stem * IDS_PER_FILE + np.arange(size) for stem, size in zip(stems, sizes, strict=True)]
         ),
+        rows_before=dict(zip(stems, (0, *breaks), strict=True)),
     )
 
 
@@ -71,16 +73,15 @@ def _shared_names(table: Table, names: dict[str, str]) -> list[str]:
 
 
 def _column(frames: list[pd.DataFrame], header: str) -> pa.Array:
-    pieces = [
-        text_array(f[header]) if header in f else pa.nulls(len(f), pa.string()) for f in frames
-    ]
-    return pieces[0] if len(pieces) == 1 else pa.concat_arrays(pieces)
+    return pa.concat_arrays(
+        [text_array(f[header]) if header in f else pa.nulls(len(f), pa.string()) for f in frames]
+    )
 
 
 def _stems(tables: Sequence[Table]) -> list[int]:
     stems: list[int] = []
     for table in tables:
-        stem = int(table.digest, 16) % 2**_FILE_BITS
+        stem = int(table.digest, 16) % _STEMS
         while stem in stems:
             stem += 1
         stems.append(stem)

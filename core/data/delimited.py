@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 
 import numpy as np
@@ -21,7 +22,7 @@ from .limits import check_size, check_width
 OVERFLOW = "Cells beyond the last column"
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;|,"
-_HEAD_CHARACTERS = 400_000
+_HEAD_BYTES = 400_000
 _BLOCK_BYTES = 2_000_000
 
 
@@ -30,12 +31,12 @@ def read_delimited(content: bytes, name: str) -> tuple[list[str], list[pa.Array]
     # The library's own ranking can take valid UTF-8 with signs such as € for Windows-1252.
     readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
     decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if decoded is None or str(decoded).count("\0", 0, 1_000) > 5:
+    data = content if decoded is None or decoded.encoding == "utf_8" else decoded.output()
+    if decoded is None or data.count(b"\0", 0, 1_000) > 5:
         raise InputError(
             f'"{name}" is not text that can be read. Save it as CSV (UTF-8), Excel or Parquet.'
         )
-    data = content if decoded.encoding == "utf_8" else decoded.output()
-    text = str(decoded)[:_HEAD_CHARACTERS].removeprefix("\ufeff")
+    text = data[:_HEAD_BYTES].decode("utf-8-sig", "ignore")
     if not text.strip():
         raise InputError(f'"{name}" is empty. Export the table again.')
     separator = _separator(text)
@@ -50,7 +51,7 @@ def read_delimited(content: bytes, name: str) -> tuple[list[str], list[pa.Array]
     if header and all(len(row) == len(header) + 1 and row[-1] for row in body) and len(body) > 5:
         header = _with_row_names(header, body)
     try:
-        columns, uneven = _even_rows(data, name, separator, max(usual, 1))
+        columns, uneven = _even_rows(data, name, separator, max(usual, 1), len(header))
     except pa.ArrowInvalid as error:
         raise InputError(
             f'"{name}" has a cell of enormous length, perhaps from a quotation mark that is not '
@@ -86,11 +87,9 @@ def _with_row_names(header: list[str], body: list[list[str]]) -> list[str]:
 def _split(text: str, separator: str, count: int) -> list[list[str]]:
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     found: list[list[str]] = []
-    try:
+    # A quote that never closes makes a cell too long; the rows before it still count.
+    with suppress(csv.Error):
         found.extend(islice(rows, count))
-    except csv.Error:
-        # A quote that never closes makes a cell too long; the rows before it still count.
-        return found or [[""]]
     return found or [[""]]
 
 
@@ -114,7 +113,7 @@ def _separator(head: str) -> str:
 
 
 def _even_rows(
-    data: bytes, name: str, separator: str, width: int
+    data: bytes, name: str, separator: str, width: int, headers: int
 ) -> tuple[list[pa.Array], dict[int, str]]:
     """The columns of the rows with `width` cells, and the text of each other row by its place."""
     uneven: dict[int, str] = {}
@@ -135,11 +134,11 @@ def _even_rows(
         ),
         arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
-    read, rows = [], 0
+    read, rows = [], -HEAD_ROWS
     for batch in batches:
         read.append(batch)
         rows += len(batch)
-        check_size(name, rows=rows + len(uneven) - HEAD_ROWS)
+        check_size(name, rows=rows + len(uneven), cells=(rows + len(uneven)) * max(width, headers))
     table = pa.Table.from_batches(read, batches.schema)
     return [column.combine_chunks() for column in table.columns], uneven
 

@@ -137,22 +137,23 @@ def _by_arithmetic(
     numeric = [column for column in columns if column.is_numeric and column is not price]
     if len(sales) < _FEWEST_ROWS or not numeric:
         return
-    names = [column.name for column in numeric]
-    values, prices = sales[names].to_numpy(float), sales[price.name].to_numpy()
+    values = [sales[column.name].to_numpy(float) for column in numeric]
+    prices = sales[price.name].to_numpy()
     for place, column in enumerate(numeric):
         if column.role not in (Role.QUANTITY, Role.AREA, Role.GRADE) or reasons[column.name]:
             continue
-        rows = np.flatnonzero(np.nan_to_num(values[:, place]) != 0)
+        rows = np.flatnonzero(np.nan_to_num(values[place]) != 0)
         rows = rows[:: max(1, len(rows) // _SAMPLE_ROWS)]
-        own, paid = values[rows, place], prices[rows]
+        own, paid = values[place][rows], prices[rows]
         if len(np.unique(own)) < 8 or len(rows) < _FEWEST_ROWS:
             continue
         if _tracks_alone(column, own, paid):
             yield column.name, f"Tracks the price too closely to be a fact, so it {_GIVES_AWAY}"
             continue
-        for other in _partners(own, paid, values[rows]):
+        others = np.column_stack([each[rows] for each in values])
+        for other in _partners(own, paid, others):
             partner = numeric[other]
-            if other != place and _is_the_leak(column, partner, own, values[rows, other], paid):
+            if other != place and _is_the_leak(column, partner, own, others[:, other], paid):
                 yield column.name, f'With "{partner.name}" it makes the price, so it {_GIVES_AWAY}'
 
 

@@ -38,7 +38,7 @@ def is_yes_no(cells: Cells) -> bool:
     return len(texts) <= 20 and not is_code and all(map(answer, texts))
 
 
-def says_none(text: str, thing: str | None) -> bool:
+def is_word_for_none(text: str, thing: str | None) -> bool:
     word = fold(text).replace("_", " ")
     pattern = rf"(no|without|sans|sin|sem|keine?r?) ({THINGS.get(thing or '', 'such')})"
     return word in NONE_WORDS or re.fullmatch(pattern, word) is not None
@@ -52,7 +52,7 @@ def tidy_levels(column: Column, cells: Cells) -> Cells:
     if len(texts) <= _MOST_WORDED_LEVELS:
         words = texts.to_pylist()
         texts = pa.array(
-            [ABSENT if says_none(w, column.part_of) else w for w in words], pa.string()
+            [ABSENT if is_word_for_none(w, column.part_of) else w for w in words], pa.string()
         )
     by_use = np.argsort(-cells.counts, kind="stable")
     keys = np.asarray(level_keys(texts).dictionary_encode().indices)
@@ -91,7 +91,7 @@ def members_of(cells: Cells) -> list[str]:
         for value in listed_values(text):
             rows[spellings.setdefault(fold(value), value)] += count
     common = [value for value, count in rows.most_common(_MOST_MEMBERS) if count > 1]
-    return [value for value in common if not says_none(value, None)]
+    return [value for value in common if not is_word_for_none(value, None)]
 
 
 def has_member(cells: Cells, member: str) -> Cells:

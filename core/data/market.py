@@ -14,6 +14,8 @@ from .columns import DATE_ROLES, Column, Role
 
 # One home: column name to value, in JSON types. A missing key or None is unknown.
 Facts = Mapping[str, Any]
+# A sale's id is its file's stem, a number from the file's content, times this, plus its row.
+IDS_PER_FILE = 2**21
 
 
 def digest_of(*parts: bytes | str) -> str:
@@ -46,6 +48,8 @@ class Market:
     homes: pd.Series | None = None
     # Sales excluded by hand. No model learns from them, but accuracy and ranges count them.
     held_out: frozenset[int] = frozenset()
+    # By each file's stem, the rows in the files before it.
+    rows_before: Mapping[int, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.sales)
@@ -116,6 +120,11 @@ class Market:
         """Which sales a model may learn from."""
         return ~self.sales.index.isin(self.held_out)
 
+    @cached_property
+    def trainable_homes(self) -> int:
+        """How many distinct homes a model may learn from."""
+        return len(np.unique(self.groups[self.trainable]))
+
     def take(self, rows: np.ndarray) -> "Market":
         """The market of some of these sales, given as a mask or as positions."""
         sales = self.sales.iloc[rows]
@@ -159,9 +168,11 @@ class Market:
         }
 
     def names(self, homes: pd.DataFrame) -> pd.Series:
-        """What to call each row of a table like `sales`: its address, else its identifier."""
-        places = self.sales.index.get_indexer(homes.index) + 1
-        names = "Sale " + pd.Series(places, index=homes.index).astype("str")
+        """What to call each row of a table like `sales`: its address, identifier or row as read."""
+        stems, rows = np.divmod(homes.index.to_numpy(int), IDS_PER_FILE)
+        for stem, before in self.rows_before.items():
+            rows[stems == stem] += before
+        names = "Sale " + pd.Series(rows + 1, index=homes.index).astype("str")
         for role in (Role.IDENTIFIER, Role.ADDRESS):
             if (column := self.find(role)) is not None:
                 names = homes[column.name].astype("str").fillna(names)

@@ -21,7 +21,7 @@ def lacks(columns: Sequence[Column], homes: pd.DataFrame, thing: str) -> np.ndar
     absent = np.zeros(len(homes), dtype=bool)
     for column in columns:
         if column.part_of == thing and column.tells_absence:
-            absent |= _says_none(column, homes[column.name].values)
+            absent |= says_none(column, homes[column.name].values)
     return absent
 
 
@@ -32,7 +32,7 @@ def settle_parts(columns: Sequence[Column], homes: pd.DataFrame) -> pd.DataFrame
         absent = lacks(parts, homes, thing)
         for part in parts if absent.any() else ():
             values = homes[part.name].values
-            is_empty = pd.isna(values) if part.role in YEAR_ROLES else _says_none(part, values)
+            is_empty = pd.isna(values) if part.role in YEAR_ROLES else says_none(part, values)
             if (rows := absent & ~is_empty).any():
                 emptied = _emptied(part, values, rows)
                 settled[part.name] = pd.Series(emptied, homes.index, emptied.dtype)
@@ -49,7 +49,7 @@ def fill_blank_parts(
     table = dict(values)
     for parts in _parts_by_thing(columns).values():
         unknown = np.array([pd.isna(table[part.name]) for part in parts])
-        none = np.array([_says_none(part, table[part.name]) for part in parts])
+        none = np.array([says_none(part, table[part.name]) for part in parts])
         absent = none[[part.tells_absence for part in parts]].any(axis=0)
         for part in parts:
             absent |= blank.get(part.name, False)
@@ -65,7 +65,7 @@ def describe_parts(columns: Sequence[Column], homes: pd.DataFrame) -> list[Colum
     described = {column.name: column for column in columns}
     for parts in _parts_by_thing(columns).values():
         tellers = [part for part in parts if _speaks_for_whole(part, parts, homes)]
-        is_ever_said = any(_says_none(part, homes[part.name].values).any() for part in tellers)
+        is_ever_said = any(says_none(part, homes[part.name].values).any() for part in tellers)
         for part in parts:
             is_yes_no = _is_yes_no(part, homes[part.name])
             is_worded = part.is_categorical and not is_yes_no
@@ -88,12 +88,13 @@ def _parts_by_thing(columns: Sequence[Column]) -> dict[str, list[Column]]:
     return things
 
 
-def _says_none(column: Column, values: Any) -> np.ndarray:
+def says_none(column: Column, values: Any) -> np.ndarray:
+    """Which of a column's values, in a list or an array, are 0, `NO` or `ABSENT`."""
     if column.is_numeric:
         return np.asarray(values, float) == 0
     if isinstance(values, pd.Categorical):
         return np.array([*(n in _NONE for n in values.categories.tolist()), False])[values.codes]
-    return np.array([value in _NONE for value in values.tolist()], bool)
+    return np.array([value in _NONE for value in values], bool)
 
 
 def _is_yes_no(column: Column, values: pd.Series) -> bool:
@@ -107,7 +108,7 @@ def _speaks_for_whole(part: Column, parts: list[Column], homes: pd.DataFrame) ->
     others = re.sub(rf"\b({thing})\b", "", phrase).split()
     if part.role in YEAR_ROLES or not (WHOLE_THING.issuperset(others) or len(parts) == 1):
         return False
-    none = _says_none(part, homes[part.name].values)
+    none = says_none(part, homes[part.name].values)
     rest = [p for p in parts if p is not part and p.is_numeric and p.role not in YEAR_ROLES]
     contradicted = (homes[[p.name for p in rest]].to_numpy(float)[none] > 0).any(axis=1)
     return phrase != "miscellaneous value" and contradicted.sum() <= 0.2 * none.sum()

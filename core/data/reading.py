@@ -96,6 +96,7 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
         area_unit=area_unit,
         listings=rows.table.set_axis(ids)[screening.listings],
         homes=None if homes is None else pd.Series(homes, sales.table.index),
+        rows_before=combined.rows_before,
     )
     prices, dates = rows.prices[rows.prices > 0], rows.dates[~np.isnat(rows.dates)]
     return Reading(

@@ -24,7 +24,7 @@ from .cells import as_text, text_array
 from .columns import Role
 from .delimited import OVERFLOW, read_delimited
 from .layout import HEAD_ROWS, data_rows, find_header, is_filled, unique_names
-from .limits import MAX_BYTES, check_size, check_width
+from .limits import MAX_BYTES, MAX_WORKBOOK_CELLS, check_size, check_width
 from .market import digest_of
 from .vocabulary import roles_named
 
@@ -45,8 +45,8 @@ _DAMAGED = (
     RuntimeError,
     UnicodeError,
 )
-# A sheet is held as a full rectangle, so one stray cell far away could exhaust the memory.
-_MAX_SHEET_CELLS = 100_000_000
+# What a number, or the place of a text, takes in memory. The limit on cells bounds these.
+_CELL_BYTES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +59,16 @@ class Table:
     digest: str
 
 
-def read_file(path: str | Path) -> tuple[Table, ...]:
-    file = Path(path)
+def file_content(path: Path) -> bytes:
     try:
-        check_size(file.name, size=file.stat().st_size)
-        content = file.read_bytes()
+        check_size(path.name, size=path.stat().st_size)
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f'Could not open "{path}": {error.strerror}.') from error
-    return read_tables(content, file.name)
+
+
+def read_file(path: str | Path) -> tuple[Table, ...]:
+    return read_tables(file_content(Path(path)), Path(path).name)
 
 
 def read_tables(content: bytes, name: str) -> tuple[Table, ...]:
@@ -112,8 +114,12 @@ def _promise(table: Table) -> tuple[bool, int]:
 
 def _unpacked(content: bytes, name: str) -> bytes:
     if content.startswith(b"\x1f\x8b"):
-        content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
-        check_size(name, size=len(content))
+        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+            # Seeking unpacks the file without keeping it.
+            size = file.seek(MAX_BYTES + 1)
+            check_size(name, size=size)
+            file.rewind()
+            content = file.read(size)
     if not content.startswith(b"PK\x03\x04"):
         return content
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -123,18 +129,23 @@ def _unpacked(content: bytes, name: str) -> bytes:
             return inner
         if not any(entry.startswith("xl/") or entry == "content.xml" for entry in entries):
             raise InputError(f'"{name}" is not a workbook. Unpack it and choose the table in it.')
-        for entry in entries:
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry):
-                _check_extent(archive.read(entry), name)
+        sheets = (entry for entry in entries if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry))
+        if sum(_cells_spanned(archive.read(sheet)) for sheet in sheets) > MAX_WORKBOOK_CELLS:
+            raise InputError(
+                f'"{name}" is over the limit of {MAX_WORKBOOK_CELLS:,} cells in a workbook, '
+                "perhaps from a cell far outside its table. Save the table alone as CSV."
+            )
     return content
 
 
-def _check_extent(sheet: bytes, name: str) -> None:
-    far = set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>', sheet))
-    width = max((int(letters, 36) for letters in far), default=0) * 26 // 36
+def _cells_spanned(sheet: bytes) -> int:
+    """From A1 to the last row and the last column that hold a value."""
+    columns = {cell[1] for cell in re.finditer(rb'<c r="([A-Z]{1,3})\d+"[^>]*(?<!/)>', sheet)}
+    width = max(
+        (sum(26**n * (c - 64) for n, c in enumerate(each[::-1])) for each in columns), default=0
+    )
     last = re.search(rb'<row r="(\d+)"', sheet[sheet.rfind(b"<row ", 0, sheet.rfind(b"</c>")) :])
-    if last and int(last[1]) * width > _MAX_SHEET_CELLS:
-        raise InputError(f'"{name}" has cells far outside its table. Save the table alone as CSV.')
+    return int(last[1]) * width if last else 0
 
 
 def _sheets(content: bytes, name: str) -> dict[str, pd.DataFrame]:
@@ -162,7 +173,7 @@ def _extent(
     filled = np.array([is_filled(column) for column in columns])
     keep = data_rows(columns, filled, header)
     used = (filled & keep).any(axis=1)
-    check_size(name, rows=int(keep.sum()), columns=used.sum())
+    check_size(name, rows=int(keep.sum()), columns=int(used.sum()))
     header = header or [""] * len(columns)
     places = {
         title: place
@@ -194,22 +205,26 @@ def _worksheet(rows: list[list[Any]], name: str) -> pd.DataFrame:
 
 def _parquet(content: bytes, name: str) -> pd.DataFrame:
     file = parquet.ParquetFile(pa.BufferReader(content))
+    rows = file.metadata.num_rows
+    names = [
+        column for column in file.schema_arrow.names if not column.startswith("__index_level_")
+    ]
+    cells = rows * len(names)
     groups = map(file.metadata.row_group, range(file.num_row_groups))
-    check_size(name, size=sum(g.total_byte_size for g in groups), rows=file.metadata.num_rows)
-    batches, size = [], 0
+    stored = sum(group.total_byte_size for group in groups)
+    check_size(name, size=stored - _CELL_BYTES * cells, rows=rows, cells=cells)
+    size = 0
     # Repeated values are stored once, so only reading shows how large the table is.
-    for batch in file.iter_batches(batch_size=4_096):
-        batches.append(batch)
-        size += batch.nbytes
-        check_size(name, size=size)
-    table = pa.Table.from_batches(batches, file.schema_arrow)
-    names = [column for column in table.column_names if not column.startswith("__index_level_")]
-    return _storable(table.select(names).to_pandas(ignore_metadata=True), name)
+    for batch in file.iter_batches(batch_size=4_096, columns=names):
+        size += batch.nbytes - _CELL_BYTES * len(batch) * len(names)
+        check_size(name, size=size, columns=sum(c.null_count < len(c) for c in batch.columns))
+    return _storable(file.read(names).to_pandas(ignore_metadata=True), name)
 
 
 def _storable(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     """Under unique headers, with text for whatever is not a number, a date or a yes or no."""
-    check_size(name, rows=len(frame), columns=int(frame.notna().any().sum()))
+    check_size(name, rows=len(frame), cells=frame.size)
+    check_size(name, columns=int(frame.notna().any().sum()))
     columns = {
         title: column if column.dtype.kind in "iufbM" else text_array(column).to_pandas()
         for title, (_, column) in zip(

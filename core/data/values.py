@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from .cells import Cells, joined
 from .columns import DATE_ROLES, YEAR_ROLES, Column, Role
 from .dates import parse_dates
-from .levels import answer, has_member, in_spelling_of, is_yes_no, says_none, tidy_levels
+from .levels import answer, has_member, in_spelling_of, is_word_for_none, is_yes_no, tidy_levels
 from .numbers import LARGEST, NumberStyle, decimal_mark, parse_numbers
 from .options import Question
 from .units import SQUARE_FEET, SQUARE_METRES
@@ -95,7 +95,9 @@ def _numbers(column: Column, cells: Cells, floor: float | None) -> tuple[np.ndar
     values = numbers.converted(column.origin.unit or column.unit, column.unit)
     if column.part_of and column.role not in YEAR_ROLES:
         for place in np.flatnonzero(np.isnan(values))[:100]:
-            values[place] = 0 if says_none(cells.texts[place].as_py(), column.part_of) else np.nan
+            values[place] = (
+                0 if is_word_for_none(cells.texts[place].as_py(), column.part_of) else np.nan
+            )
     is_no_value = (values == 0) & (column.role in _ZERO_IS_BLANK)
     values[~possible(column, values)] = np.nan
     return cells.spread(values, np.nan), cells.spread(np.isnan(values) & ~is_no_value, False)

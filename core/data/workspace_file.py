@@ -5,7 +5,7 @@ import zipfile
 import zlib
 
 from ..errors import InputError
-from .limits import check_size
+from .limits import MAX_STATE_BYTES, check_size
 from .tables import read_tables
 from .workspace import Workspace
 from .workspace_json import STATE, Damaged, decode, encode
@@ -13,8 +13,6 @@ from .workspace_sales import Draft, TableSource, verified_tables
 
 SUFFIX = ".homeworth"
 
-# Parsed JSON takes many times its own size in memory.
-_MAX_STATE_BYTES = 50_000_000
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _BROKEN = (
     zipfile.BadZipFile,
@@ -52,8 +50,11 @@ def _members(content: bytes, name: str) -> tuple[Workspace, dict[str, bytes]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_size(name, size=sum(member.file_size for member in archive.infolist()))
-            if archive.getinfo(STATE).file_size > _MAX_STATE_BYTES:
-                raise Damaged
+            if archive.getinfo(STATE).file_size > MAX_STATE_BYTES:
+                raise InputError(
+                    f'"{name}" is over the limit of {MAX_STATE_BYTES // 1_000_000} MB of settings '
+                    "and valuations. Delete some valuations, and download it again."
+                )
             space = decode(_member(archive, STATE), id="")
             return space, {table: _member(archive, table) for table in space.table_names}
     except InputError:

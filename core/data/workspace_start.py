@@ -5,12 +5,10 @@ import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ..errors import InputError
-from .limits import check_size
 from .market import digest_of
 from .samples import SAMPLES
 from .store import Saved, Store, every_workspace
-from .tables import choose_sheet, read_file
+from .tables import choose_sheet, file_content, read_file
 from .workspace_file import SUFFIX, unpack
 from .workspace_json import encode
 from .workspace_sales import Draft, untouched
@@ -39,7 +37,7 @@ class Start:
             space = saved.load()
             return Draft(space, {name: saved.table(name) for name in space.table_names})
         if self.source.lower().endswith(SUFFIX):
-            return _from_workspace_file(Path(self.source))
+            return unpack(file_content(Path(self.source)), Path(self.source).name)
         is_sample = self.source in SAMPLES and not Path(self.source).is_file()
         blank = untouched(self.source if is_sample else None)
         blank = blank.with_options(price=self.price, date_order=self.date_order)
@@ -60,11 +58,3 @@ class Start:
 
     def _saved(self) -> Saved | None:
         return next((saved for saved in every_workspace() if saved.id == self.source), None)
-
-
-def _from_workspace_file(path: Path) -> Draft:
-    try:
-        check_size(path.name, size=path.stat().st_size)
-        return unpack(path.read_bytes(), path.name)
-    except OSError as error:
-        raise InputError(f'Could not open "{path}": {error.strerror}.') from error
