@@ -111,6 +111,12 @@ def first_rows(codes: np.ndarray) -> np.ndarray:
     return rows
 
 
+def sharing(groups: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """The rows among these whose group has another of them."""
+    rows = np.flatnonzero(among)
+    return rows[np.bincount(groups[rows])[groups[rows]] > 1]
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     # Distinct, trimmed and not blank.
@@ -128,7 +134,8 @@ class Cells:
         if pc.any(pc.starts_with(texts, "=")).as_py():
             # How exports keep a spreadsheet from dropping leading zeros.
             texts = pc.replace_substring_regex(texts, r'^="(.*)"$', r"\1")
-        blank = pc.is_in(pc.ascii_lower(texts), _BLANKS)
+        # No word for a blank is this long, and remarks are not worth a copy.
+        blank = pc.is_in(pc.ascii_lower(pc.utf8_slice_codeunits(texts, 0, 20)), _BLANKS)
         if not blank.true_count:
             return raw.respell(texts)
         kept = ~np.asarray(blank)

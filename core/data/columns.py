@@ -1,5 +1,6 @@
 """What a column means. Code outside `data/` asks for roles, never for names."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -71,6 +72,8 @@ class Origin:
     unit: str = ""
     decimal: str = ""
     date_order: str | None = None
+    # Whether 2.1 bathrooms are two full and one half.
+    counts_halves: bool = False
     # Whether the file has no word for "none" here, and leaves the cell blank instead.
     blank_is_absent: bool = False
     is_yes_no: bool = False
@@ -95,7 +98,7 @@ class Column:
     levels: tuple[str, ...] = ()
     # The thing that a home may lack, such as "garage".
     part_of: str | None = None
-    # Whether 0, `NO` or `ABSENT` in this column means that the home lacks the whole thing.
+    # Whether 0, `NO`, `ABSENT` or no year here means that the home lacks the whole thing.
     tells_absence: bool = False
     # For terms of sale: the level of an ordinary sale.
     ordinary: str | None = None
@@ -127,3 +130,7 @@ class Column:
         header = read_header(self.label)
         says_unit = header.unit == self.unit or self.unit in header.words.split()
         return f"{self.label} ({self.unit})" if self.unit and not says_unit else self.label
+
+
+def first_with(role: Role, columns: Iterable[Column]) -> Column | None:
+    return next((column for column in columns if column.role is role), None)

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import vocabulary as names
 from .cells import joined
-from .columns import Column, Origin, Role
+from .columns import Column, Origin, Role, first_with
 from .dates import parse_dates
 from .levels import members_of
 from .profiles import MOSTLY, Profile, Profiles
@@ -48,7 +48,7 @@ def _new_name(columns: Mapping[str, Column], name: str) -> str:
 
 
 def _holder(columns: Mapping[str, Column], role: Role) -> Column | None:
-    return next((column for column in columns.values() if column.role is role), None)
+    return first_with(role, columns.values())
 
 
 def _piece(column: Column, of: str) -> Column:
@@ -175,8 +175,10 @@ def _places(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[Colum
 def _areas_with_units(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[Column]:
     """Portals give a lot as `0.25` in one column and `acres` in another."""
     for name, profile in profiles.items():
-        if profile.header.has("units?|uom") and profile.share(_AREA_UNIT) >= MOSTLY:
-            role = Role.LOT_AREA if profile.header.has("lot|land|plot") else Role.LIVING_AREA
+        is_land = profile.names_land_units
+        if is_land or (profile.header.has("units?|uom") and profile.share(_AREA_UNIT) >= MOSTLY):
+            is_land |= profile.header.has("lot|land|plot")
+            role = Role.LOT_AREA if is_land else Role.LIVING_AREA
             area = _holder(columns, role)
             if area is not None and not profiles.get(area.name, profile).header.unit:
                 yield replace(area, origin=Origin((area.name, name)))

@@ -11,9 +11,17 @@ from .columns import DATE_ROLES, Column, Role
 from .dates import parse_dates
 from .headers import fold, read_header
 from .options import ReadOptions
-from .profiles import Profile, Profiles
-from .units import CURRENCIES, SQUARE_FEET, SQUARE_METRES, conversion, is_area, usual_unit
-from .values import AREA_ROLES, MONEY_ROLES
+from .profiles import MOSTLY, Profile, Profiles
+from .units import (
+    CURRENCIES,
+    LARGE_UNITS,
+    SQUARE_FEET,
+    SQUARE_METRES,
+    conversion,
+    is_area,
+    usual_unit,
+)
+from .values import AREA_ROLES, MONEY_ROLES, read_numbers
 
 
 def _stated_unit(column: Column, profile: Profile) -> str:
@@ -73,13 +81,25 @@ def with_conventions(
     result = []
     for column in columns:
         decimal = profiles[column.name].decimal if column.is_numeric else ""
-        is_large = column.role in MONEY_ROLES | AREA_ROLES and column.unit not in ("acres", "ha")
+        is_large = column.role in MONEY_ROLES | AREA_ROLES and column.unit not in LARGE_UNITS
         if column.is_numeric and not decimal and not is_large:
             decimal = "," if marks[","] > marks["."] else "."
         order = (orders[column.name] or usual_order) if column.name in orders else None
         origin = replace(column.origin, decimal=decimal, date_order=order)
-        result.append(replace(column, origin=origin))
+        column = replace(column, origin=origin)
+        is_baths = column.role is Role.BATHS
+        result.append(_with_way_of_halves(column, profiles[column.name]) if is_baths else column)
     return result
+
+
+def _with_way_of_halves(baths: Column, profile: Profile) -> Column:
+    """Appraisers write 2.1 for two full and one half. An average would end in other digits too."""
+    fractions = np.round(read_numbers(baths, profile.cells).values % 1, 6)
+    odd = fractions[fractions % 0.25 > 0]
+    if np.isin(odd, (0.1, 0.2)).sum() < MOSTLY * len(odd):
+        return baths
+    note = "2.1 is read as two full and one half, or 2.5." if len(odd) else None
+    return replace(baths, note=note, origin=replace(baths.origin, counts_halves=True))
 
 
 def _date_order(profile: Profile) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .cells import combine_codes, first_rows, mix
+from .cells import combine_codes, first_rows, mix, sharing
 from .columns import Role
 from .oddities import price_surprises
 from .rows import Rows
@@ -28,7 +28,7 @@ def find_deeds(rows: Rows, homes: np.ndarray) -> Deeds:
     deal = combine_codes([rows.prices, rows.dates])
     numbers = _stated_deeds(rows, deal)
     further, packages = np.zeros((2, len(deal)), bool)
-    on_deed = _shared(numbers, homes & (numbers >= 0))
+    on_deed = sharing(numbers, homes & (numbers >= 0))
     if len(on_deed):
         what = [*rows.of(Role.LIVING_AREA, Role.PROPERTY_TYPE), *rows.identifiers(UNIT)]
         what += rows.of(Role.ADDRESS) or rows.identifiers(PARCEL, LISTING)
@@ -45,19 +45,13 @@ def find_deeds(rows: Rows, homes: np.ndarray) -> Deeds:
 def whole_lots(rows: Rows, deeds: np.ndarray) -> np.ndarray:
     """Each row's lot area, or that of all the parcels on its deed."""
     lots = rows.numbers(Role.LOT_AREA).copy()
-    on_deed = _shared(deeds, deeds >= 0)
+    on_deed = sharing(deeds, deeds >= 0)
     if len(on_deed):
         parcels = [rows.codes(column)[on_deed] for column in rows.identifiers(PARCEL, PLAIN_ID)]
         firsts = on_deed[first_rows(combine_codes([deeds[on_deed], lots[on_deed], *parcels]))]
         totals = pd.Series(lots[firsts]).groupby(deeds[firsts]).sum(min_count=1)
         lots[on_deed] = totals.loc[deeds[on_deed]]
     return lots
-
-
-def _shared(groups: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """The rows among these whose group has another of them."""
-    rows = np.flatnonzero(among)
-    return rows[np.bincount(groups[rows])[groups[rows]] > 1]
 
 
 def _stated_deeds(rows: Rows, deal: np.ndarray) -> np.ndarray:
@@ -78,12 +72,12 @@ def _stated_deeds(rows: Rows, deal: np.ndarray) -> np.ndarray:
 def _unstated_packages(rows: Rows, deal: np.ndarray, among: np.ndarray) -> np.ndarray:
     """Homes sold on one day at one price that cannot be the price of each."""
     among = among & ~np.isnat(rows.dates)
-    twins = _shared(deal, among)
+    twins = sharing(deal, among)
     if not len(twins):
         return twins
     nearby = np.full(len(deal), -1)
     nearby[twins] = combine_codes([deal[twins], rows.place[twins]])
-    neighbours = _shared(nearby, nearby >= 0)
+    neighbours = sharing(nearby, nearby >= 0)
     gaps = pd.Series(_dearness(rows, deal, among, twins))
     anywhere, close = gaps[twins].groupby(deal[twins]), gaps[neighbours].groupby(nearby[neighbours])
     # With nothing to tell where the homes are, only a much larger gap rules out chance.

@@ -25,6 +25,7 @@ from .values import (
     possible,
     read_column,
     read_numbers,
+    with_halves,
 )
 
 _PLAIN_NUMBER = re.compile(PLAIN_NUMBER, re.ASCII)
@@ -61,7 +62,7 @@ def already_typed(column: Column, given: pd.Series, market: Market) -> Any:
     if is_made or origin.unit not in ("", column.unit):
         return None
     if column.is_numeric:
-        numbers = np.array([_plain_number(cell) for cell in given.tolist()], float)
+        numbers = with_halves(column, np.array(list(map(_plain_number, given.tolist())), float))
         if column.role is Role.LOT_AREA and not column.unit:
             column = replace(column, unit=_likely_unit(column, market))
         return numbers if (possible(column, numbers) | np.isnan(numbers)).all() else None

@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import combine_codes, first_rows, matches, mix
+from .cells import combine_codes, first_rows, matches, mix, sharing
 from .columns import Column, Role
 from .lexicon import word_list
 from .rows import Rows
@@ -72,17 +72,18 @@ def is_counter(values: pd.Series) -> bool:
 
 def home_numbers(sales: Rows) -> np.ndarray | None:
     """A number shared by the sales of one home; None where no home sold twice."""
-    count = len(sales.table)
-    homes = np.arange(count)
-    for codes in _home_codes(sales):
-        known = np.flatnonzero(codes >= 0)
-        if np.bincount(codes[known]).max(initial=0) < 2:
-            continue
-        # Each sale joins the first one that shares its key, and so do those already joined to it.
-        joins = np.arange(count)
-        joins[homes[known]] = homes[known[first_rows(codes[known])[codes[known]]]]
-        homes = joins[homes]
-    return homes if (homes != np.arange(count)).any() else None
+    keys = [(codes, sharing(codes, codes >= 0)) for codes in _home_codes(sales)]
+    if not any(len(resold) for _, resold in keys):
+        return None
+    homes = np.arange(len(sales.table))
+    # A sale may share its parcel with a second, and that one its address with a third.
+    while True:
+        before = homes.copy()
+        for codes, resold in keys:
+            homes[resold] = pd.Series(homes[resold]).groupby(codes[resold]).transform("min")
+        homes = homes[homes]
+        if (homes == before).all():
+            return homes
 
 
 def _home_codes(sales: Rows) -> list[np.ndarray]:

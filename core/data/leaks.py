@@ -157,7 +157,7 @@ def _by_arithmetic(
                 yield column.name, f'With "{partner.name}" it makes the price, so it {_GIVES_AWAY}'
 
 
-def _rank_correlation(one: np.ndarray, other: np.ndarray) -> float:
+def rank_correlation(one: np.ndarray, other: np.ndarray) -> float:
     ranks = pd.DataFrame({"one": one, "other": other}).dropna().rank()
     return float(np.nan_to_num(ranks.corr().iloc[0, 1]))
 
@@ -172,11 +172,11 @@ def _tracks_alone(column: Column, own: np.ndarray, paid: np.ndarray) -> bool:
         return True
     if _is_assessed(column):
         return bool(gap < 0.02)
-    if _mentions_price(column) and _rank_correlation(own, paid) > 0.6:
+    if _mentions_price(column) and rank_correlation(own, paid) > 0.6:
         return True
     is_close = gap < min(_TOO_CLOSE, 0.3 * spread) or gap < min(0.035, 0.5 * spread)
     # A logarithm of the price, or a tax in bands, keeps its order.
-    return bool(is_close) or abs(_rank_correlation(own, paid)) > (0.99 if len(own) > 50 else 0.998)
+    return bool(is_close) or abs(rank_correlation(own, paid)) > (0.99 if len(own) > 50 else 0.998)
 
 
 def _partners(own: np.ndarray, paid: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -208,4 +208,4 @@ def _is_the_leak(
         return column.role is not Role.AREA or partner.role is Role.LIVING_AREA
     if column.role is not partner.role:
         return column.role is not Role.AREA
-    return _rank_correlation(own, paid) < _rank_correlation(other, paid) + 0.15
+    return rank_correlation(own, paid) < rank_correlation(other, paid) + 0.15

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.internals import create_dataframe_from_blocks
 
-from .columns import DATE_ROLES, Column, Role
+from .columns import DATE_ROLES, Column, Role, first_with
 
 # One home: column name to value, in JSON types. A missing key or None is unknown.
 Facts = Mapping[str, Any]
@@ -63,11 +63,11 @@ class Market:
 
     def find(self, role: Role) -> Column | None:
         """The first column with this role, set aside or not."""
-        return next((column for column in self.columns if column.role is role), None)
+        return first_with(role, self.columns)
 
     def feature(self, role: Role) -> Column | None:
         """The first column with this role that a model may use."""
-        return next((column for column in self.features if column.role is role), None)
+        return first_with(role, self.features)
 
     @cached_property
     def features(self) -> tuple[Column, ...]:

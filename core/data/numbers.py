@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from .cells import matches
 from .headers import fold
 from .lexicon import word_list
-from .units import CURRENCIES, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
+from .units import CURRENCIES, LARGE_UNITS, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
 
 LARGEST = 1e15
 PLAIN_NUMBER = r"^-?\d+(\.(\d\d?|\d{4,}))?$"
@@ -46,6 +46,7 @@ _NUMBER_WORDS = {
     **{word: n for n, word in enumerate(word_list("zero one two three four five six seven eight"))},
 }
 _COMPASS = {"n": 1, "e": 1, "s": -1, "w": -1}
+_LAND_UNITS = {"m": "m2", "h": "ha"}
 
 
 def _written_with(decimal: str, group: str) -> str:
@@ -65,6 +66,7 @@ class NumberStyle:
     # Rooms and the like, where any word may follow the number: "2 BHK".
     is_count: bool = False
     is_angle: bool = False
+    is_land: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +143,8 @@ def _parse_dressed(texts: pa.Array, style: NumberStyle) -> tuple[Numbers, np.nda
     meanings = [_meaning(affix, style) for affix in affixes.dictionary.to_pylist()]
     factors, units, currencies = np.array(meanings, object)[np.asarray(affixes.indices)].T
     factors = factors.astype(float)
-    values = _digits(body.fill_null(""), style, np.abs(factors) != 1, currencies != "")
+    is_scaled = (np.abs(factors) != 1) | np.isin(units, LARGE_UNITS)
+    values = _digits(body.fill_null(""), style, is_scaled, currencies != "")
     # Without the rounding, 45.4 lakh would be 4,539,999.999999999.
     scaled = np.where(np.abs(factors) > 1, np.round(values * factors, 6), values * factors)
     return Numbers(scaled, units, currencies), factors
@@ -190,6 +193,7 @@ def _meaning(affix: str, style: NumberStyle) -> tuple[float, str, str]:
     if before and before not in CURRENCIES and not (style.is_money and before == "r"):
         return unreadable
     currency = CURRENCIES.get(before, before.upper())
+    after = _LAND_UNITS.get(after, after) if style.is_land else after
     if after in UNITS and not (after in MONEY_MULTIPLIERS and (style.is_money or currency)):
         return sign, UNITS[after].name, currency
     if (money := _MONEY.fullmatch(after)) is None:

@@ -11,7 +11,7 @@ import pandas as pd
 from .cells import categorical
 from .columns import ABSENT, NO, YEAR_ROLES, YES, Column
 from .headers import read_header
-from .vocabulary import THINGS, WHOLE_THING
+from .vocabulary import RENOVATION, THINGS, WHOLE_THING
 
 _NONE = frozenset({ABSENT, NO})
 
@@ -32,8 +32,7 @@ def settle_parts(columns: Sequence[Column], homes: pd.DataFrame) -> pd.DataFrame
         absent = lacks(parts, homes, thing)
         for part in parts if absent.any() else ():
             values = homes[part.name].values
-            is_empty = pd.isna(values) if part.role in YEAR_ROLES else says_none(part, values)
-            if (rows := absent & ~is_empty).any():
+            if (rows := absent & ~says_none(part, values)).any():
                 emptied = _emptied(part, values, rows)
                 settled[part.name] = pd.Series(emptied, homes.index, emptied.dtype)
     return settled
@@ -89,7 +88,9 @@ def _parts_by_thing(columns: Sequence[Column]) -> dict[str, list[Column]]:
 
 
 def says_none(column: Column, values: Any) -> np.ndarray:
-    """Which of a column's values, in a list or an array, are 0, `NO` or `ABSENT`."""
+    """Which of a column's values, in a list or an array, are 0, `NO`, `ABSENT` or no year."""
+    if column.role in YEAR_ROLES:
+        return np.isnan(np.asarray(values, float))
     if column.is_numeric:
         return np.asarray(values, float) == 0
     if isinstance(values, pd.Categorical):
@@ -103,10 +104,12 @@ def _is_yes_no(column: Column, values: pd.Series) -> bool:
 
 def _speaks_for_whole(part: Column, parts: list[Column], homes: pd.DataFrame) -> bool:
     """ "Garage area" does; "Basement finished area" and "Attached garage" do not."""
+    if part.role in YEAR_ROLES:
+        return part.part_of == RENOVATION
     thing = THINGS.get(part.part_of or "", re.escape(part.part_of or ""))
     phrase = read_header(part.name).phrase
     others = re.sub(rf"\b({thing})\b", "", phrase).split()
-    if part.role in YEAR_ROLES or not (WHOLE_THING.issuperset(others) or len(parts) == 1):
+    if not (WHOLE_THING.issuperset(others) or len(parts) == 1):
         return False
     none = says_none(part, homes[part.name].values)
     rest = [p for p in parts if p is not part and p.is_numeric and p.role not in YEAR_ROLES]

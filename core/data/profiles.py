@@ -72,6 +72,11 @@ class Profile:
         return self.share(r"^\d+(\.0+)?$") == 1
 
     @property
+    def names_land_units(self) -> bool:
+        """Whether it marks each area as in metres or hectares, as some land registers do."""
+        return self.header.has("area (type|units?)") and self.share("^[MH]$") >= MOSTLY
+
+    @property
     def is_nearly_unique(self) -> bool:
         return self.cells.filled >= 20 and len(self.cells.texts) > 0.8 * self.cells.filled
 

@@ -17,13 +17,13 @@ from .deeds import whole_lots
 from .delimited import OVERFLOW
 from .identity import home_numbers
 from .kinds import ORDINARY_TERMS, levels_with, says_valid
-from .leaks import set_aside
+from .leaks import rank_correlation, set_aside
 from .market import Market, digest_of
 from .options import DATE_ORDERS, ReadOptions, Rule
 from .parts import describe_parts, fill_blank_parts
 from .record import Reading, Screened, Unreadable
 from .rows import Rows
-from .samples import SAMPLES
+from .samples import SAMPLES, names_sample
 from .schema import describe
 from .screening import Screening, screen
 from .tables import Table, choose_sheet, read_file, read_tables, table_of
@@ -45,10 +45,9 @@ def inspect_sales(source: Source, *, sheet: str | None = None, **choices: Any) -
     chosen = {name: choice for name, choice in choices.items() if choice is not None}
     if isinstance(source, pd.DataFrame):
         return read_market([table_of(source, "Sales")], ReadOptions(**chosen), "Sales")
-    if isinstance(source, str) and source in SAMPLES and not Path(source).is_file():
+    if isinstance(source, str) and names_sample(source):
         options = replace(sample_options(source), **chosen)
-        reading = read_market(sample_tables(source), options, SAMPLES[source].title)
-        return replace(reading, market=replace(reading.market, is_sample=True))
+        return read_sample(source, options, SAMPLES[source].title)
     paths = [source] if isinstance(source, str | Path) else source
     if not paths:
         raise InputError("No file was given. Name a file of sales.")
@@ -70,6 +69,11 @@ def sample_options(name: str) -> ReadOptions:
 
 def sample_tables(name: str) -> tuple[Table, ...]:
     return read_tables(SAMPLES[name].content(), f"{name}.csv")
+
+
+def read_sample(name: str, options: ReadOptions, title: str) -> Reading:
+    reading = read_market(sample_tables(name), options, title)
+    return replace(reading, market=replace(reading.market, is_sample=True))
 
 
 def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Reading:
@@ -174,8 +178,6 @@ def _as_sales_show(
         return replace(column, ordinary=str((values if is_rare else usual).mode().iloc[0]))
     is_score = column.role is Role.GRADE and column.is_numeric and column.name not in options.roles
     # On some scales 1 is the best.
-    if is_score and values.nunique() > 1:
-        ranks = pd.DataFrame({"score": values.to_numpy(), "price": prices})[:5_000].rank()
-        if ranks.corr().iloc[0, 1] < -0.2:
-            return replace(column, role=Role.QUANTITY)
+    if is_score and rank_correlation(values.to_numpy()[:5_000], prices[:5_000]) < -0.2:
+        return replace(column, role=Role.QUANTITY)
     return column

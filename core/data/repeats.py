@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from .cells import combine_codes, first_rows, mix
+from .cells import combine_codes, first_rows, mix, sharing
 from .columns import Role
 from .identity import is_counter, key_codes
 from .rows import Rows
@@ -25,8 +25,7 @@ def find_repeats(rows: Rows, files: np.ndarray, unsold: np.ndarray, among: np.nd
     id_rows = np.arange(len(files))
     copies, superseded = originals != id_rows, np.zeros(len(files), bool)
     listings = _listing_codes(rows, files, unsold)
-    places = np.flatnonzero(among & ~copies & (listings >= 0))
-    places = places[np.bincount(listings[places])[listings[places]] > 1]
+    places = sharing(listings, among & ~copies & (listings >= 0))
     if len(places):
         # A row is as new as the last file that has it.
         last_files = files.copy()

@@ -44,7 +44,7 @@ _STREET_ADDRESS = (
 _MOST_AREA_PER_BEDROOM = 1_200
 
 
-def find_header(wanted: str, headers: list[str]) -> str | None:
+def _header_meant(wanted: str, headers: list[str]) -> str | None:
     """The header that the user means, whatever its case and spacing."""
     if wanted.strip() in headers:
         return wanted.strip()
@@ -54,7 +54,7 @@ def find_header(wanted: str, headers: list[str]) -> str | None:
 def choose_price(profiles: Profiles, options: ReadOptions) -> str:
     chosen = options.price or next((n for n, r in options.roles.items() if r is Role.PRICE), None)
     if chosen:
-        found = find_header(chosen, list(profiles))
+        found = _header_meant(chosen, list(profiles))
         if found and _could_be_price(profiles[found]):
             return found
         problem = "has no prices in it" if found else "is missing or empty"
@@ -179,14 +179,17 @@ def _fits(profile: Profile, role: Role) -> bool:
 def _tell_lot_from_floor(
     profiles: Profiles, roles: dict[str, Role], fixed: Mapping[str, Role]
 ) -> None:
-    """A bare "area" that is far too large for its bedrooms is the lot."""
+    """A bare "area" is the lot in a land register, or if it is far too large for its bedrooms."""
     holders = {role: profiles[name] for name, role in roles.items() if name in profiles}
     area, bedrooms = holders.get(Role.LIVING_AREA), holders.get(Role.BEDROOMS)
-    if area is None or bedrooms is None or Role.LOT_AREA in holders or area.name in fixed:
+    if area is None or Role.LOT_AREA in holders or area.name in fixed:
         return
-    most = _MOST_AREA_PER_BEDROOM / (10 if area.header.unit == SQUARE_METRES else 1)
-    is_bare = roles_named(area.name).get(Role.LIVING_AREA) == 2
-    if is_bare and area.typical() > most * max(bedrooms.typical(Role.BEDROOMS), 3):
+    if bedrooms is None:
+        is_lot = any(p.names_land_units or p.header.has("strata lot") for p in profiles.values())
+    else:
+        most = _MOST_AREA_PER_BEDROOM / (10 if area.header.unit == SQUARE_METRES else 1)
+        is_lot = area.typical() > most * max(bedrooms.typical(Role.BEDROOMS), 3)
+    if is_lot and roles_named(area.name).get(Role.LIVING_AREA) == 2:
         roles[area.name] = Role.LOT_AREA
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .cells import Cells
-from .columns import Column, Role
+from .columns import Column, Role, first_with
 
 _YEAR = np.timedelta64(31_556_952, "s")
 
@@ -24,7 +24,7 @@ class Rows:
         return [column for column in self.columns if column.role in roles]
 
     def find(self, role: Role) -> Column | None:
-        return next(iter(self.of(role)), None)
+        return first_with(role, self.columns)
 
     def identifiers(self, *kinds: str) -> list[Column]:
         return [column for column in self.columns if column.origin.identifies in kinds]

@@ -25,6 +25,11 @@ class Sample:
     orders: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
+def names_sample(source: str) -> bool:
+    """A file of the same name comes first."""
+    return source in SAMPLES and not Path(source).is_file()
+
+
 def _bundled(name: str) -> bytes:
     return (Path(__file__).parent / "samples" / f"{name}.csv").read_bytes()
 

@@ -77,11 +77,7 @@ def _as_chosen(column: Column, profile: Profile, options: ReadOptions) -> Column
         role = options.roles[name]
     if options.set_aside.get(name) is False and role in ASIDE_BY_ROLE:
         role = Role.QUANTITY if profile.number_share() >= MOSTLY else Role.CATEGORY
-    thing = next(
-        (thing for thing, words in names.THINGS.items() if profile.header.has(words)), None
-    )
-    if not replace(column, role=role).is_feature:
-        thing = None
+    thing = _thing(role, profile) if replace(column, role=role).is_feature else None
     kind = names.kind_named(name, names.IDENTIFIERS) or names.PLAIN_ID
     if kind != names.UNIT and len(profile.cells.texts) < 0.2 * profile.cells.filled:
         # "MLS" may name the service, and "Sale number" may count a home's sales.
@@ -93,6 +89,17 @@ def _as_chosen(column: Column, profile: Profile, options: ReadOptions) -> Column
         part_of=options.part_of.get(name, thing),
         origin=replace(column.origin, identifies=kind if role is Role.IDENTIFIER else ""),
     )
+
+
+def _thing(role: Role, profile: Profile) -> str | None:
+    """What the column describes, of the things that a home may lack."""
+    header, cells = profile.header, profile.cells
+    thing = next((thing for thing, words in names.THINGS.items() if header.has(words)), None)
+    if thing is None and role is Role.YEAR and header.has(names.RENOVATED_WORDS):
+        # Where nearly every home has the year, as a rule that of building, a blank is unknown.
+        has_year = profile.share("[1-9]") * cells.filled / len(cells.codes)
+        return names.RENOVATION if has_year < MOSTLY else None
+    return thing
 
 
 def _graded(column: Column, profile: Profile, options: ReadOptions, *, is_fixed: bool) -> Column:

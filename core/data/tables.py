@@ -205,20 +205,18 @@ def _worksheet(rows: list[list[Any]], name: str) -> pd.DataFrame:
 
 def _parquet(content: bytes, name: str) -> pd.DataFrame:
     file = parquet.ParquetFile(pa.BufferReader(content))
-    rows = file.metadata.num_rows
-    names = [
-        column for column in file.schema_arrow.names if not column.startswith("__index_level_")
-    ]
+    rows, names = file.metadata.num_rows, file.schema_arrow.names
     cells = rows * len(names)
     groups = map(file.metadata.row_group, range(file.num_row_groups))
     stored = sum(group.total_byte_size for group in groups)
     check_size(name, size=stored - _CELL_BYTES * cells, rows=rows, cells=cells)
     size = 0
     # Repeated values are stored once, so only reading shows how large the table is.
-    for batch in file.iter_batches(batch_size=4_096, columns=names):
+    for batch in file.iter_batches(batch_size=4_096):
         size += batch.nbytes - _CELL_BYTES * len(batch) * len(names)
         check_size(name, size=size, columns=sum(c.null_count < len(c) for c in batch.columns))
-    return _storable(file.read(names).to_pandas(ignore_metadata=True), name)
+    places = [n for n, column in enumerate(names) if not column.startswith("__index_level_")]
+    return _storable(file.read().select(places).to_pandas(ignore_metadata=True), name)
 
 
 def _storable(frame: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import numpy as np
 from .lexicon import word_list
 
 SQUARE_FEET, SQUARE_METRES = "sq ft", "m²"
+LARGE_UNITS = ("acres", "ha")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .cells import Cells, joined
-from .columns import DATE_ROLES, YEAR_ROLES, Column, Role
+from .columns import COORDINATE_ROLES, DATE_ROLES, YEAR_ROLES, Column, Role
 from .dates import parse_dates
 from .levels import answer, has_member, in_spelling_of, is_word_for_none, is_yes_no, tidy_levels
 from .numbers import LARGEST, NumberStyle, decimal_mark, parse_numbers
@@ -56,7 +56,8 @@ def style_for(role: Role, decimal: str = "") -> NumberStyle:
         decimal=decimal,
         is_money=role in MONEY_ROLES,
         is_count=role in ROOM_ROLES,
-        is_angle=role in (Role.LATITUDE, Role.LONGITUDE),
+        is_angle=role in COORDINATE_ROLES,
+        is_land=role is Role.LOT_AREA,
     )
 
 
@@ -92,7 +93,7 @@ def _numbers(column: Column, cells: Cells, floor: float | None) -> tuple[np.ndar
         style = replace(style, decimal=decimal_mark(cells.texts) or style.decimal)
         floor = least_likely(column, parse_numbers(cells.sample.texts, style).values)
     numbers = parse_numbers(cells.texts, replace(style, floor=floor))
-    values = numbers.converted(column.origin.unit or column.unit, column.unit)
+    values = with_halves(column, numbers.converted(column.origin.unit or column.unit, column.unit))
     if column.part_of and column.role not in YEAR_ROLES:
         for place in np.flatnonzero(np.isnan(values))[:100]:
             values[place] = (
@@ -101,6 +102,15 @@ def _numbers(column: Column, cells: Cells, floor: float | None) -> tuple[np.ndar
     is_no_value = (values == 0) & (column.role in _ZERO_IS_BLANK)
     values[~possible(column, values)] = np.nan
     return cells.spread(values, np.nan), cells.spread(np.isnan(values) & ~is_no_value, False)
+
+
+def with_halves(column: Column, values: np.ndarray) -> np.ndarray:
+    """Where the digit after the point counts half bathrooms, 2.1 is 2.5 and 2.2 is 3."""
+    if not column.origin.counts_halves:
+        return values
+    fractions, full = np.modf(values)
+    halves = np.round(10 * fractions, 6)
+    return np.where(np.isin(halves, (1, 2, 3, 4)), full + halves / 2, values)
 
 
 def possible(column: Column, values: np.ndarray) -> np.ndarray:
@@ -167,7 +177,7 @@ def as_category(levels: Cells, given: Cells, order: tuple[str, ...] = ()) -> Typ
 
 def settle_coordinates(columns: Sequence[Column], table: dict[str, Any]) -> None:
     """A point at 0, 0, or with half of it missing, is no location."""
-    names = [c.name for c in columns if c.role in (Role.LATITUDE, Role.LONGITUDE)]
+    names = [c.name for c in columns if c.role in COORDINATE_ROLES]
     if len(names) == 2:
         points = np.array([table[name] for name in names])
         points[:, np.isnan(points).any(axis=0) | (points == 0).all(axis=0)] = np.nan

@@ -11,6 +11,7 @@ from functools import lru_cache
 from .columns import Role
 from .headers import read_header
 from .lexicon import word_set
+from .units import LARGE_UNITS
 
 _SOLD = "sales?|sold|selling|close|closed|closing|settled|settlement|resale|transaction|purchase"
 _DEAL = "vente|venta|venda|vendita|mutation|transacao|transaccion"
@@ -243,6 +244,9 @@ THINGS = {
     "attic": r"attic",
     "extra feature": r"(miscellaneous|extra) (feature|value)",
 }
+# A thing that is known only by its year: a home with no such year has never had one.
+RENOVATION = "renovation"
+RENOVATED_WORDS = r"renov\w+|remodel\w*|modernis\w+|sanierung\w*|reforma"
 # With only these words beside the thing's name, a column speaks for the whole of it.
 WHOLE_THING = word_set(
     "total area size count number no spaces space cars car has is with private type quality "
@@ -284,7 +288,7 @@ def roles_named(name: str) -> dict[Role, int]:
     header = read_header(name)
     if not header.phrase:
         # A unit alone, such as "SqFt" or "Acres".
-        is_land = header.unit in ("acres", "ha")
+        is_land = header.unit in LARGE_UNITS
         return {Role.LOT_AREA if is_land else Role.LIVING_AREA: 1} if header.unit else {}
     if header.currency and is_named(name, _SOLD):
         return {Role.PRICE: 0}

@@ -12,7 +12,7 @@ from ..errors import InputError
 from .columns import Role
 from .market import digest_of
 from .options import ReadOptions
-from .reading import read_market, sample_options, sample_tables
+from .reading import read_market, read_sample, sample_options
 from .record import Reading
 from .tables import Table
 from .workspace import SalesFile, Workspace, table_names
@@ -88,8 +88,7 @@ def reading_key(space: Workspace) -> str:
 
 def read_workspace(space: Workspace, source: TableSource) -> Reading:
     if space.sample is not None:
-        reading = read_market(sample_tables(space.sample), space.options, space.title)
-        return replace(reading, market=replace(reading.market, is_sample=True))
+        return read_sample(space.sample, space.options, space.title)
     tables = [chosen_table(key, file, source) for key, file in space.files.items()]
     return read_market(tables, space.options, space.title)
 

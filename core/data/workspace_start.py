@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from .market import digest_of
-from .samples import SAMPLES
+from .samples import names_sample
 from .store import Saved, Store, every_workspace
 from .tables import choose_sheet, file_content, read_file
 from .workspace_file import SUFFIX, unpack
@@ -38,7 +38,7 @@ class Start:
             return Draft(space, {name: saved.table(name) for name in space.table_names})
         if self.source.lower().endswith(SUFFIX):
             return unpack(file_content(Path(self.source)), Path(self.source).name)
-        is_sample = self.source in SAMPLES and not Path(self.source).is_file()
+        is_sample = names_sample(self.source)
         blank = untouched(self.source if is_sample else None)
         blank = blank.with_options(price=self.price, date_order=self.date_order)
         if is_sample:

@@ -8,6 +8,7 @@ from core import read_sales
 from core.data.columns import Role
 from core.data.homes import read_homes
 from core.data.options import Question, Rule
+from core.data.parts import lacks
 from core.data.reading import inspect_sales
 
 COUNT = 60
@@ -121,6 +122,56 @@ def test_a_registry_marks_rows_in_its_own_words(header, cells, rule):
 def test_a_bare_year_that_is_not_the_sales_is_the_year_built():
     market = read_sales(sales({"Sold": "2024-03-25", "Yr": [1950, 1985, 2010]}))
     assert market.column("Yr").role is Role.YEAR_BUILT
+
+
+@pytest.mark.parametrize(
+    ("written", "meant", "given"),
+    [
+        (["1", "2.1", "2.2", "3.0"], [1, 2.5, 3, 3], 3.5),
+        (["1.1", "2.5", "2"], [1.5, 2.5, 2], 3.5),
+        (["1.75", "2.25", "2.5"], [1.75, 2.25, 2.5], 3.5),
+        (["1.1", "1.4", "1.7", "2.2"], [1.1, 1.4, 1.7, 2.2], 3.1),
+    ],
+)
+def test_the_digit_after_the_point_counts_half_bathrooms_unless_they_are_averages(
+    written, meant, given
+):
+    market = read_sales(sales({"Baths": written}))
+    assert market.sales["Baths"].head(len(meant)).tolist() == meant
+    for cell in (3.1, "3.1 baths"):
+        assert read_homes({"Baths": cell}, market).facts["Baths"].tolist() == [given]
+
+
+@pytest.mark.parametrize(
+    ("years", "never"),
+    [([0, 0, 1991], 40), ([None, None, 1991], 40), ([None, *range(1991, 2000)], 0)],
+)
+def test_no_year_of_renovation_is_never_unless_nearly_every_home_has_one(years, never):
+    market = read_sales(sales({"yr_renovated": years}))
+    assert lacks(market.columns, market.sales, "renovation").sum() == never
+    assert market.sales["yr_renovated"].min() == 1991
+
+
+def test_a_land_registers_area_is_the_lot_in_metres_or_hectares():
+    market = read_sales(sales({"Area": ["650", "421.8", "1.214"], "Area type": ["M", "M", "H"]}))
+    assert [(c.role, c.unit) for c in market.features] == [(Role.LOT_AREA, "m²")]
+    assert market.sales["Area"].head(3).tolist() == pytest.approx([650, 421.8, 12_140])
+    assert read_homes({"Area": 2, "Area type": "H"}, market).facts["Area"].tolist() == [20_000]
+
+
+def test_a_few_acres_among_square_feet_are_not_thousands_of_acres():
+    market = read_sales(sales({"Lot": ["8,000 sq ft", "9,500 sq ft", "1.125 acres"]}))
+    assert market.sales["Lot"].head(3).tolist() == pytest.approx([8_000, 9_500, 49_005])
+
+
+def test_sales_that_share_a_parcel_are_one_home_whatever_their_addresses():
+    table = sales({"Address": ADDRESSES, "Parcel": [f"P{n}" for n in range(COUNT)]})
+    table.loc[1, "Parcel"] = table.loc[0, "Parcel"]
+    table.loc[2, "Address"] = table.loc[1, "Address"]
+    market = read_sales(table)
+    assert market.groups[:4].tolist() == [0, 0, 0, 1]
+    assert market.trainable_homes == COUNT - 2
+    assert market.holding_out(frozenset(market.sales.index[2:5])).trainable_homes == COUNT - 4
 
 
 def test_rooms_are_not_ringgit():

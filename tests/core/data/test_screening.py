@@ -155,3 +155,11 @@ def test_the_newest_row_wins_even_if_it_goes_back_to_an_older_one(tmp_path):
         f"MLS#,Price,Beds\nA1,{price},3\nB{n},150,2\n" for n, price in enumerate([100, 110, 100])
     ]
     assert read_sales(saved(tmp_path, *exports)).prices.tolist() == [100, 150, 150, 150]
+
+
+def test_a_sale_is_named_by_its_row_whatever_is_left_out(tmp_path):
+    files = saved(tmp_path, "Price,Beds\n0,1\n200,2\n300,3\n", "Price,Beds\n400,4\n500,5\n")
+    market = read_sales(files)
+    assert market.names(market.sales).tolist() == ["Sale 2", "Sale 3", "Sale 4", "Sale 5"]
+    some = market.take(np.array([1, 3]))
+    assert some.names(some.sales).tolist() == ["Sale 3", "Sale 5"]

@@ -154,6 +154,23 @@ def test_limits(monkeypatch):
             rows_of(packed)
 
 
+@pytest.mark.parametrize("write", [pd.DataFrame.to_csv, pd.DataFrame.to_parquet])
+def test_empty_cells_count_towards_the_limit_on_cells(monkeypatch, write):
+    monkeypatch.setattr(limits, "MAX_CELLS", 1_000)
+    table = pd.DataFrame({"Price": range(1, 201)} | dict.fromkeys("ABCDEFGHI"))
+    assert len(rows_of(write(table.head(100), index=False))) == 101
+    with pytest.raises(InputError, match="1,000 cells"):
+        rows_of(write(table, index=False))
+
+
+def test_a_workbook_is_measured_by_its_own_rows_and_columns(monkeypatch):
+    monkeypatch.setattr("core.data.tables.MAX_WORKBOOK_CELLS", 90)
+    rows = [[f"Fact {n}" for n in range(30)], *[[7] * 30] * 3]
+    assert len(rows_of(workbook({"Sales": rows[:3]}))) == 3
+    with pytest.raises(InputError, match="90 cells"):
+        rows_of(workbook({"Sales": rows}))
+
+
 def test_a_stray_cell_far_from_the_table_is_refused_before_it_fills_the_memory():
     content = io.BytesIO()
     with xlsxwriter.Workbook(content) as book:
