@@ -24,6 +24,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;|,"
 _HEAD_BYTES = 400_000
 _BLOCK_BYTES = 2_000_000
+_BLOCK_ROWS = 10_000
 
 
 def read_delimited(content: bytes, name: str) -> tuple[list[str], list[pa.Array]]:
@@ -154,16 +155,23 @@ def _fitted(columns: list[pa.Array], width: int, separator: str) -> list[pa.Arra
 def _with_uneven_rows(
     columns: list[pa.Array], uneven: dict[int, str], separator: str
 ) -> list[pa.Array]:
-    width = len(columns) - 1
+    texts, width = list(uneven.values()), len(columns) - 1
+    # As Python's strings, all the cells at once would take ten times the memory.
+    blocks = [
+        _fitted_rows(texts[start : start + _BLOCK_ROWS], width, separator)
+        for start in range(0, len(texts), _BLOCK_ROWS)
+    ]
+    is_uneven = np.zeros(len(columns[0]) + len(texts), bool)
+    is_uneven[list(uneven)] = True
+    order = np.argsort(np.argsort(is_uneven, kind="stable"))
+    return [pa.concat_arrays(pieces).take(order) for pieces in zip(columns, *blocks, strict=True)]
+
+
+def _fitted_rows(texts: list[str], width: int, separator: str) -> list[pa.Array]:
+    """As `_fitted`, from the text of each row."""
     rows = []
-    for text in uneven.values():
+    for text in texts:
         cells = _split(text, separator, 1)[0]
         beyond = separator.join(filter(str.strip, cells[width:]))
         rows.append([*cells[:width], *[""] * (width - len(cells)), beyond])
-    is_uneven = np.zeros(len(columns[0]) + len(rows), bool)
-    is_uneven[list(uneven)] = True
-    order = np.argsort(np.argsort(is_uneven, kind="stable"))
-    return [
-        pa.concat_arrays([column, pa.array(more, pa.string())]).take(order)
-        for column, more in zip(columns, zip(*rows, strict=True), strict=True)
-    ]
+    return [pa.array(column, pa.string()) for column in zip(*rows, strict=True)]

@@ -9,12 +9,14 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import parquet
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -184,20 +186,22 @@ def _extent(
 
 
 def _worksheet(rows: list[list[Any]], name: str) -> pd.DataFrame:
-    head = [[as_text(cell) or "" for cell in row] for row in rows[:HEAD_ROWS]]
+    text = lru_cache(maxsize=2**16, typed=True)(lambda cell: as_text(cell) or "")
+    head = [list(map(text, row)) for row in rows[:HEAD_ROWS]]
     check_width(name, head)
     start, header = find_header(head)
     values = list(zip(*rows[start:], strict=True)) or [()] * len(header)
-    texts = [pa.array([as_text(cell) or "" for cell in column], pa.string()) for column in values]
+    texts = [pa.array(list(map(text, column)), pa.string()) for column in values]
     keep, places = _extent(header, texts, name)
     cells = {}
     for title, place in places.items():
-        column = pd.Series(values[place], dtype=object)[keep].reset_index(drop=True)
-        kinds = set(map(type, column[column != ""]))
+        column = pd.Series(np.array(values[place], object)[keep], dtype=object)
+        is_given = np.asarray(pc.not_equal(texts[place], ""))[keep]
+        kinds = set(map(type, column[is_given].tolist()))
         if kinds and kinds <= {int, float}:
-            cells[title] = column.where(column != "").astype(float).convert_dtypes()
+            cells[title] = column.where(is_given).astype(float).convert_dtypes()
         elif kinds and all(issubclass(kind, date) for kind in kinds):
-            cells[title] = pd.to_datetime(column.where(column != ""), errors="coerce")
+            cells[title] = pd.to_datetime(column.where(is_given), errors="coerce")
         else:
             cells[title] = texts[place].filter(keep).to_pandas()
     return pd.DataFrame(cells)
@@ -213,7 +217,10 @@ def _parquet(content: bytes, name: str) -> pd.DataFrame:
     size = 0
     # Repeated values are stored once, so only reading shows how large the table is.
     for batch in file.iter_batches(batch_size=4_096):
-        size += batch.nbytes - _CELL_BYTES * len(batch) * len(names)
+        plain = (
+            c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in batch.columns
+        )
+        size += sum(column.nbytes - _CELL_BYTES * len(column) for column in plain)
         check_size(name, size=size, columns=sum(c.null_count < len(c) for c in batch.columns))
     places = [n for n, column in enumerate(names) if not column.startswith("__index_level_")]
     return _storable(file.read().select(places).to_pandas(ignore_metadata=True), name)
