@@ -21,6 +21,7 @@ UNSOLD = (
     rf"{_PLAINLY_UNSOLD}|^(available|listed|new|delete)$"
     r"|^(a|p|x|w|u|e|t|act|actv|pnd|pend|exp|wdn|wth|can|ctg|auc|uc|bom|pcg|uag|ps|ac|ter|sus)$"
 )
+SOLD_PRIVATELY = r"^(sold|closed)\W+off.market"
 _SOLD = r"sold|closed|settled|past sale|vendu|vendid|verkauft|verkocht|^(s|c|cs|sld|cls|clsd)$"
 LEASE = (
     r"\blease[d]?\b|\brent(ed|al)?\b|for.rent|\bto let\b|^let\b|^(rnt|lsd)$|a louer|^location$"

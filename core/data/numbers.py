@@ -27,6 +27,10 @@ _RESPELLINGS = (
     (r"(\d\D*) \(\D*\d.*\)$", r"\1"),
     (r"(\d)/([ABDEOPST]|ASR|BLD|EST|PUB|SLR|APP|OTH)$", r"\1"),
     (r"(\d)(?: 1/2\b| ?1⁄2)", r"\1.5"),
+    # Elsewhere, as in "R$ 350 mil", it is a thousand.
+    (r"(?i)^([$£] ?\d(?:\.\d+)?) ?mil$", r"\1 million"),
+    # Full and half bathrooms, as appraisers write them.
+    (r"(?i)^(\d+) ?f(?:ull)?\W*(\d) ?h(?:alf)?$", r"\1.\2"),
     (r"^([\d.,]*\d)-$", r"-\1"),
     (r"^(-?\d),(\d+[eE][-+]\d+)$", r"\1.\2"),
     (r"^([-+$€£]?)([.,]\d)", r"\10\2"),

@@ -103,6 +103,7 @@ def _unsold(rows: Rows) -> np.ndarray:
     others = [c for c in rows.of(Role.SALE_TERMS) if Role.STATUS in roles_named(c.name)]
     unsold = _in_any(rows, others, "mls listing|for.sale") & (rows.codes(status) < 0)
     unsold |= _in_any(rows, rows.of(Role.STATUS), kinds.UNSOLD)
+    unsold &= ~_in_any(rows, rows.of(Role.STATUS), kinds.SOLD_PRIVATELY)
     # An assessor marks every parcel "Active", sold or not.
     is_sale_price = roles_named(rows.of(Role.PRICE)[0].name).get(Role.PRICE) == 0
     return unsold & ~(unsold.all() & is_sale_price)

@@ -110,6 +110,7 @@ def test_what_is_not_about_the_home_is_set_aside(header, cells):
         ("SALEDESC", ["VALID SALE", "LOVE&AFFECTION"], Rule.NOT_ARMS_LENGTH),
         ("SALEDESC", ["VALID SALE", "MULTI-PARCEL SA"], Rule.PACKAGE),
         ("sale_filter_deed_type", ["false", "true"], Rule.NOT_ARMS_LENGTH),
+        ("Status", ["Sold Off Market", "Off Market"], Rule.UNSOLD),
         ("Objektart", ["Einfamilienhaus", "Baugrundstück"], Rule.NOT_A_HOME),
         ("Type", ["Land(Land and Building)", "Land(Land Only)"], Rule.NOT_A_HOME),
         ("Primary purpose", ["RESIDENCE", "VACANT LAND"], Rule.NOT_A_HOME),
@@ -129,6 +130,7 @@ def test_a_bare_year_that_is_not_the_sales_is_the_year_built():
     [
         (["1", "2.1", "2.2", "3.0"], [1, 2.5, 3, 3], 3.5),
         (["1.1", "2.5", "2"], [1.5, 2.5, 2], 3.5),
+        (["2F 1H", "1 full, 2 half", "2"], [2.5, 2, 2], 3.5),
         (["1.75", "2.25", "2.5"], [1.75, 2.25, 2.5], 3.5),
         (["1.1", "1.4", "1.7", "2.2"], [1.1, 1.4, 1.7, 2.2], 3.1),
     ],

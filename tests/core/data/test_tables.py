@@ -147,8 +147,11 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 2)
     with pytest.raises(InputError, match="2 rows"):
         rows_of(as_text())
+    monkeypatch.setattr(limits, "MAX_ROWS", 100)
     monkeypatch.setattr(limits, "MAX_BYTES", 10_000)
-    for packed in (gzip.compress(b"1,2\n" * 9_000), workbook({"Sales": [["x" * 30_000]]})):
+    categories = pd.DataFrame({"Note": ["x" * 500] * 30}, dtype="category").to_parquet()
+    long_cell = workbook({"Sales": [["x" * 30_000]]})
+    for packed in (gzip.compress(b"1,2\n" * 9_000), long_cell, categories):
         assert len(packed) < 10_000
         with pytest.raises(InputError, match="packed or unpacked"):
             rows_of(packed)
