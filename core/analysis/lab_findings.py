@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..formats import MINUS, counted, listed, money, percent
-from ..models.lab import Entry
+from ..models.lab import MOST_COMPARED, Entry
 from ..models.lab_bench import Combined
 from ..models.lab_combiners import Weights
 from ..models.lab_fitting import Model
@@ -36,7 +36,8 @@ def verdict(leaderboard: Sequence[Entry]) -> str:
 
 
 def board_note(leaderboard: Sequence[Entry]) -> str:
-    sales = counted(len(leaderboard[0].score.estimates), "sale")
+    count = len(leaderboard[0].score.estimates)
+    sales = "a random sample of " * (count == MOST_COMPARED) + counted(count, "sale")
     return (
         f"Cross-validated on {sales}: each fifth of them is priced by a fit on the rest, and the "
         f"whiskers show how much the fifths differ. {_close_rivals(leaderboard)}"

@@ -9,6 +9,8 @@ from .lab_imputing import mode
 MOST_ONE_HOT = 80
 MOST_LANDMARKS = 80
 SALES_A_LANDMARK = 100
+# Beyond so many reaches nearness is zero, since vanishing numbers slow every product.
+FAINTEST = 12
 # Scaled numbers are held within this, so that one wild cell can't swamp a fit.
 WILDEST = 8
 # The interquartile range of a standard normal variable, which makes the two scalings comparable.
@@ -75,4 +77,5 @@ class Landmarks:
         self.reaches = gaps[:, min(2, len(gaps) - 1)] + 1e-9
 
     def transform(self, points: np.ndarray) -> np.ndarray:
-        return np.exp(-cdist(points * self.flattening, self.centres) / self.reaches)
+        reaches = cdist(points * self.flattening, self.centres) / self.reaches
+        return np.where(reaches < FAINTEST, np.exp(-reaches), 0)

@@ -8,6 +8,7 @@ import pandas as pd
 from ..data.columns import Role
 from ..data.market import Market
 from .derived import DerivedFacts
+from .design import model_columns
 from .facts import FactEncoder
 from .lab_dropping import kept_columns
 from .lab_encoding import Landmarks, Scaler, category_encoder
@@ -18,6 +19,7 @@ from .skew import SkewCorrector
 
 # An outlier is this many robust standard deviations from what a ridge fit expects.
 OUTLYING = 5
+CHUNK = 10_000
 NEARNESS = "Nearness to districts"
 
 
@@ -25,9 +27,7 @@ class Pipeline:
     """Fills gaps, drops columns, adds derived ones, corrects skew, scales and encodes."""
 
     def __init__(self, market: Market, choices: Preparation) -> None:
-        date = market.find(Role.SALE_DATE)
-        columns = [*market.features, *([date] if date else [])]
-        log_prices = np.log(market.prices)
+        columns, log_prices = model_columns(market), np.log(market.prices)
         self._encoder = FactEncoder(columns).fit(market.sales)
         matrix = self._encoder.transform(market.sales)
         absent = absent_codes(columns, self._encoder.codes_)
@@ -52,9 +52,12 @@ class Pipeline:
         self.chosen = np.ones(len(self.sources), dtype=bool)
 
     def transform(self, homes: pd.DataFrame) -> np.ndarray:
-        filled = self._imputer.transform(self._encoder.transform(homes))
-        inputs = np.hstack([block for _, block in self._blocks(filled)], dtype=np.float32)
-        return inputs if self.chosen.all() else inputs[:, self.chosen]
+        inputs = np.empty((len(homes), self.chosen.sum()), np.float32)
+        for rows in _chunks(len(homes)):
+            filled = self._imputer.transform(self._encoder.transform(homes.iloc[rows]))
+            blocks = [block for _, block in self._blocks(filled)]
+            inputs[rows] = np.hstack(blocks, dtype=np.float32).compress(self.chosen, axis=1)
+        return inputs
 
     def _fit_numbers(self, filled: np.ndarray, choices: Preparation) -> None:
         columns = [self._encoder.columns[at] for at in self._numbers]
@@ -113,14 +116,25 @@ def prepare(market: Market, choices: Preparation) -> tuple[Pipeline, Training]:
     return pipeline, training
 
 
+def _chunks(count: int) -> list[slice]:
+    """Inputs are hundreds of columns wide, so the work on them is done some rows at a time."""
+    return [slice(start, start + CHUNK) for start in range(0, count, CHUNK)]
+
+
 def _outliers(training: Training) -> np.ndarray:
     """Judged by leave-one-out errors, since an odd home can pull a fit onto itself."""
-    inputs = training.inputs - training.inputs.mean(axis=0)
+    centre, chunks = training.inputs.mean(axis=0), _chunks(len(training.prices))
     target = np.log(training.prices) - np.log(training.prices).mean()
-    gram = (inputs.T @ inputs).astype(float) + 10 * np.eye(inputs.shape[1])
-    solved = inputs @ np.linalg.inv(gram).astype(np.float32)
-    leverages = np.einsum("ij,ij->i", solved, inputs).clip(max=0.99)
-    errors = (target - solved @ (inputs.T @ target.astype(np.float32))) / (1 - leverages)
+    gram, ties = 10 * np.eye(len(centre)), np.zeros(len(centre))
+    for rows in chunks:
+        inputs = training.inputs[rows] - centre
+        gram += inputs.T @ inputs
+        ties += target[rows] @ inputs
+    inverse, errors = np.linalg.inv(gram), np.empty(len(target))
+    for rows in chunks:
+        inputs = training.inputs[rows] - centre
+        leverages = np.einsum("ij,ij->i", inputs @ inverse.astype(np.float32), inputs)
+        errors[rows] = (target[rows] - inputs @ (inverse @ ties)) / (1 - leverages.clip(max=0.99))
     misses = np.abs(errors - np.median(errors))
     # A floor, so that a market priced almost to a formula doesn't lose its few exceptions.
     return misses > OUTLYING * max(1.4826 * np.median(misses), 0.02)

@@ -6,14 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count
 
-import numpy as np
-
 from ..data.market import Market
 from ..errors import InputError
 from ..features.lab_preparation import Preparation
 from . import metrics
 from .lab_bench import Bench, Score
-from .lab_fitting import Model, models_for, sample_for
+from .lab_fitting import Model, models_for, sample_for, sampled
 from .lab_jobs import Job, Progress, Queue, part_of
 from .lab_recipes import Recipe, Single
 from .lab_studies import Effect, Step, effects, error_curve
@@ -23,6 +21,8 @@ from .splits import FEWEST_SALES, random_test_rows
 
 MOST_ENTRIES = 60
 MOST_FITTED = 6
+# Models are compared on no more sales than this: each takes five fits, and a stack fifteen.
+MOST_COMPARED = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +48,14 @@ class Notebook:
 
 class Lab:
     def __init__(self, market: Market) -> None:
-        homes = len(np.unique(market.groups[market.trainable]))
-        if homes < FEWEST_SALES:
+        if (homes := market.trainable_homes) < FEWEST_SALES:
             raise InputError(
                 f"Comparing models takes sales of at least {FEWEST_SALES} homes, and this market "
                 f"has {homes}. Add sales or loosen the filters."
             )
         locked = random_test_rows(market.groups)
         self.market, self.locked = market, market.take(locked)
-        self.bench = Bench(market.take(~locked))
+        self.bench = Bench(sampled(market.take(~locked), MOST_COMPARED))
         self.queue, self._fits, self.notes = Queue(), Queue(), Notebook()
         self._jobs: tuple[Job, ...] = ()
         self.fitting = lru_cache(MOST_FITTED)(self._fitting)
@@ -138,15 +137,11 @@ class Lab:
     def _every_model(self) -> list[Single]:
         return [self.single(key, Preparation()) for key in models_for(self.bench.market)]
 
-    @cached_property
-    def _whole_bench(self) -> Bench:
-        return Bench(self.market)
-
     def _fitting(self, recipe: Recipe, with_locked: bool) -> Job:
         """The job whose result is the fitted `Model`. It doesn't wait for the runs."""
 
         def work(progress: Progress) -> Model:
-            return (self._whole_bench if with_locked else self.bench).fit(recipe, progress)
+            return self.bench.fit(recipe, progress, self.market if with_locked else None)
 
         return self._fits.add(Job(f"Fitting {recipe.label}", work))
 

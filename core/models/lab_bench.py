@@ -4,17 +4,13 @@ An ensemble's weights are learnt from its members' estimates of unseen sales. To
 those estimates come from members that saw neither fold k nor the fold that they estimate.
 """
 
-import os
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from ..data.market import Market
 from ..features.lab_pipeline import Training, prepare
@@ -23,18 +19,16 @@ from . import metrics
 from .lab_baseline import PricePerArea
 from .lab_combiners import METHODS, Combiner, Weights
 from .lab_fitting import Model, Regression, fit_single, fit_valuer, sampled
-from .lab_jobs import Progress, part_of, unwatched
+from .lab_jobs import Progress, in_parallel, part_of, unwatched
 from .lab_recipes import BASELINE, VALUER, Ensemble, Recipe, Single
 from .splits import fold_numbers
 
 FOLDS = 5
 # What the caches may hold, in sales: prepared inputs are wide, estimates are one number each.
-CACHED_INPUTS, CACHED_ESTIMATES = 200_000, 10_000_000
+CACHED_INPUTS, CACHED_ESTIMATES = 250_000, 10_000_000
 
 Folds = frozenset[int]
 Trial = tuple[Single, Folds]
-Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,22 +65,6 @@ class Combined:
         return np.exp(self.combiner.predict(np.log(estimates)))
 
 
-def in_parallel(
-    work: Callable[[Task], Outcome], tasks: Sequence[Task], progress: Progress
-) -> list[Outcome]:
-    """Each task on one core, which wastes far less than a booster's own threads do."""
-    outcomes = []
-    pool = ThreadPoolExecutor(min(FOLDS, os.cpu_count() or 1))
-    try:
-        with threadpool_limits(1, "blas"):
-            for outcome in pool.map(work, tasks):
-                outcomes.append(outcome)
-                progress(len(outcomes) / len(tasks))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return outcomes
-
-
 class Bench:
     """Scores and fits recipes on one market, sharing the work that they have in common."""
 
@@ -95,11 +73,13 @@ class Bench:
         self.folds = fold_numbers(market.groups, FOLDS)
         self.prepared = lru_cache(min(32, CACHED_INPUTS // len(market)))(self._prepared)
         self._unseen = lru_cache(min(2000, CACHED_ESTIMATES // len(market)))(self._try)
+        # Scoring the valuer also fits it on all of the bench's sales.
+        self._fitted: dict[Recipe, Model] = {}
 
     def score(self, recipe: Recipe, progress: Progress = unwatched) -> Score:
         if isinstance(recipe, Single) and recipe.key == VALUER:
             started = time.perf_counter()
-            valuer = fit_valuer(self.market, progress, self.folds)
+            valuer = self._fitted[recipe] = fit_valuer(self.market, progress, self.folds)
             estimates = valuer.out_of_fold["estimate"].to_numpy()
             return self.scored(estimates, time.perf_counter() - started)
         trials = self._run([recipe], progress)
@@ -113,13 +93,21 @@ class Bench:
         rmsle, rmse, mdape = metrics.rmsle(*pairs), metrics.rmse(*pairs), metrics.mdape(*pairs)
         return Score(estimates, rmsle, by_fold, rmse, mdape, seconds)
 
-    def fit(self, recipe: Recipe, progress: Progress = unwatched) -> Model:
-        """The recipe, fitted on all of the bench's sales."""
+    def fit(
+        self, recipe: Recipe, progress: Progress = unwatched, sales: Market | None = None
+    ) -> Model:
+        """The recipe, fitted on `sales` or else the bench's, from which its weights always come."""
+        if sales is None and recipe in self._fitted:
+            return self._fitted[recipe]
         if isinstance(recipe, Single):
-            return fit_single(recipe, self.market, progress)
-        learns = METHODS[recipe.method].fit is not None
-        trials = self._run(recipe.members if learns else [], part_of(progress, 0, 2))
-        members = in_parallel(self.fit, recipe.members, part_of(progress, 1, 2))
+            return fit_single(recipe, sales or self.market, progress)
+        learns, parts = METHODS[recipe.method].fit is not None, len(recipe.members) + 1
+        trials = self._run(recipe.members if learns else [], part_of(progress, 0, parts))
+        members = []
+        # One at a time, since each holds the inputs of what may be a million sales.
+        for part, member in enumerate(recipe.members, start=1):
+            progress(part / parts)
+            members.append(self.fit(member, part_of(progress, part, parts), sales))
         return Combined(tuple(members), self._combiner(recipe, Folds(), trials))
 
     def _run(self, recipes: Sequence[Recipe], progress: Progress) -> dict[Trial, _Unseen]:
@@ -141,14 +129,14 @@ class Bench:
         return training, pipeline.transform(self.market.sales[rows])
 
     def _try(self, recipe: Single, left_out: Folds) -> _Unseen:
-        started = time.perf_counter()
+        started = time.thread_time()
         if recipe.key == BASELINE:
             rows = self._rows(left_out)
             estimates = PricePerArea(self.market.take(~rows)).predict(self.market.sales[rows])
         else:
             training, inputs = self.prepared(recipe.preparation, recipe.sample, left_out)
             estimates = Regression(recipe, training).prices(inputs)
-        return _Unseen(np.log(estimates), time.perf_counter() - started)
+        return _Unseen(np.log(estimates), time.thread_time() - started)
 
     def _estimates(
         self, recipe: Recipe, left_out: Folds, trials: Mapping[Trial, _Unseen]

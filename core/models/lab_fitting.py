@@ -84,8 +84,7 @@ def sampled(market: Market, size: int | None) -> Market:
 
 def models_for(market: Market) -> list[str]:
     """The keys of the models that this market allows."""
-    homes = len(np.unique(market.groups[market.trainable]))
-    allowed = {BASELINE: priced_area(market) is not None, VALUER: homes >= FEWEST_SALES}
+    allowed = {BASELINE: priced_area(market), VALUER: market.trainable_homes >= FEWEST_SALES}
     return [key for key in LABELS if allowed.get(key, True)]
 
 

@@ -3,15 +3,18 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import InputError
+from .training import side_by_side
 
 # Told the share of the work that is done. It raises to stop the work.
 Progress = Callable[[float], None]
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
 
 
 def unwatched(share: float) -> None:
@@ -21,6 +24,21 @@ def unwatched(share: float) -> None:
 def part_of(progress: Progress, part: int, parts: int) -> Progress:
     """The `Progress` of one of several equal parts, counted from 0."""
     return lambda share: progress((part + share) / parts)
+
+
+def in_parallel(
+    work: Callable[[Task], Outcome], tasks: Sequence[Task], progress: Progress
+) -> list[Outcome]:
+    """Each task on one core, which wastes far less than a booster's own threads do."""
+    outcomes = []
+    with side_by_side() as pool:
+        try:
+            for outcome in pool.map(work, tasks):
+                outcomes.append(outcome)
+                progress(len(outcomes) / len(tasks))
+        finally:
+            pool.shutdown(cancel_futures=True)
+    return outcomes
 
 
 @dataclass(eq=False)

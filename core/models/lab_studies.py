@@ -8,9 +8,9 @@ import numpy as np
 
 from ..features.lab_preparation import choices_for
 from ..features.lab_selection import eliminate
-from .lab_bench import FOLDS, Bench, in_parallel
+from .lab_bench import FOLDS, Bench
 from .lab_fitting import Regression
-from .lab_jobs import Progress, part_of, unwatched
+from .lab_jobs import Progress, in_parallel, part_of, unwatched
 from .lab_recipes import Single
 
 

@@ -57,7 +57,10 @@ def _any_size(estimator: Callable[..., Any], **fixed: Any) -> Callable[..., Any]
 
 
 _descent = partial(_any_size, ElasticNet, precompute=True, tol=1e-3, max_iter=20_000)
-_xgboost = partial(_any_size, XGBRegressor, subsample=0.8, max_bin=128, n_jobs=1, random_state=0)
+# Most one-hot cells are zeros. As "missing" they are skipped, and still get a branch of their own.
+_xgboost = partial(
+    _any_size, XGBRegressor, missing=0, subsample=0.8, max_bin=64, n_jobs=1, random_state=0
+)
 _penalty = partial(Setting, "alpha", "Penalty")
 _rate = partial(Setting, "learning_rate", "Learning rate", low=0.02, high=0.25)
 _depth = partial(Setting, "max_depth", "Tree depth")
@@ -102,7 +105,7 @@ ALGORITHMS = {
     "gradient_boosting": Algorithm(
         "Gradient boosting",
         "small trees",
-        _any_size(GradientBoostingRegressor, n_estimators=300, subsample=0.7, random_state=0),
+        _any_size(GradientBoostingRegressor, n_estimators=300, subsample=0.5, random_state=0),
         (_rate(0.05), _depth(4, 2, 7), _split_inputs(0.1)),
         most_sales=15_000,
     ),

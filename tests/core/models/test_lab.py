@@ -211,6 +211,24 @@ def test_a_model_too_slow_for_the_market_is_offered_a_sample(simulated, monkeypa
     assert np.isfinite(lab.bench.score(slow).estimates).all()
 
 
+def test_a_large_market_is_compared_on_a_sample_and_can_be_learnt_whole(simulated, monkeypatch):
+    monkeypatch.setattr("core.models.lab.MOST_COMPARED", 60)
+    lab = Lab(simulated)
+    assert len(lab.bench.market) == 60
+    assert lab.bench.market.sales.index.intersection(lab.locked.sales.index).empty
+    job = lab.fitting(STACK, True)
+    job.finished.wait()
+    whole = fit_single(RIDGE, simulated).predict(simulated.sales)
+    assert job.result.members[0].predict(simulated.sales) == pytest.approx(whole)
+
+
+def test_preparing_in_chunks_changes_no_estimate(small, monkeypatch):
+    market = repriced(small, small.sales.index[40], 10)
+    whole = fit_single(RIDGE, market).predict(small.sales)
+    monkeypatch.setattr("core.features.lab_pipeline.CHUNK", 7)
+    assert fit_single(RIDGE, market).predict(small.sales) == pytest.approx(whole, rel=1e-5)
+
+
 def test_too_few_sales_are_refused(simulated):
     with pytest.raises(InputError, match=r"at least 20 homes, .* has 12"):
         Lab(simulated.take(np.arange(12)))
