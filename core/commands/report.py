@@ -41,7 +41,7 @@ def run(args: Namespace) -> None:
     from ..models.valuer import fit
     from ..reports.client import reports_for
     from ..reports.grid import grid_workbook
-    from ..reports.pdf import report_pdf
+    from ..reports.pdf import printing_warning, report_pdf
 
     kind = args.output.suffix.lower()
     if kind not in (".pdf", ".xlsx"):
@@ -50,9 +50,12 @@ def run(args: Namespace) -> None:
     homes = read_homes(args.homes, market, date_order=args.date_order)
     _check(homes, args)
     valuer = fit(market, progress=show_progress)
-    reports = reports_for(valuer, homes, args.level, args.as_of, args.recommend)
+    reports = list(reports_for(valuer, homes, args.level, args.as_of, args.recommend))
     if kind == ".pdf":
         content = report_pdf(reports, broker)
+        warnings = (printing_warning(each.grid, each.title, broker.name) for each in reports)
+        if warning := next(filter(None, warnings), None):
+            print(warning, file=sys.stderr)
     else:
         content = grid_workbook([(report.title, report.grid) for report in reports])
     write_atomically(args.output, content)

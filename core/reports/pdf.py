@@ -11,7 +11,8 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, KeepInFrame, Spacer
 
 from ..analysis.estimate_words import range_sentence
-from ..analysis.grid_text import NO_MAP, exact, lettered
+from ..analysis.grid import Grid
+from ..analysis.grid_text import NO_MAP, exact, grid_rows, lettered
 from ..formats import counted, day, money, percent
 from . import drawings
 from . import typesetting as ts
@@ -53,6 +54,25 @@ def report_pdf(reports: Iterable[Report], broker: Broker) -> bytes:
             canvas.showPage()
     canvas.save()
     return file.getvalue()
+
+
+def printing_warning(grid: Grid, *texts: str) -> str:
+    """Empty if the PDF's own font has the grid and these texts, such as a title and a name."""
+    cells = (cell for row in grid_rows(grid) for cell in (row.label, row.home, *row.texts))
+    fonts = {
+        words: ts.fonts_of(words) for words in (*texts, *lettered(grid), *cells, grid.currency)
+    }
+    if lacking := [words for words in fonts if None in fonts[words]]:
+        return (
+            f'The PDF has no font for "{lacking[0]}", and prints a note in place of such text. '
+            "Type your own texts in Latin letters; the Excel grid keeps every script."
+        )
+    if borrowing := [words for words in fonts if fonts[words] - {ts.REGULAR}]:
+        return (
+            f'"{borrowing[0]}" shows in the PDF only on a device with Chinese, Japanese or Korean '
+            "fonts. Check that your client can read it."
+        )
+    return ""
 
 
 def _pages(report: Report) -> list[list[Flowable]]:

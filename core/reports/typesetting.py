@@ -1,7 +1,10 @@
 """The report's type, colours and building blocks."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -22,11 +25,13 @@ FAINT = HexColor("#BCC5CE")
 LEFT, CENTRE, RIGHT = TA_LEFT, TA_CENTER, TA_RIGHT
 REGULAR, BOLD = "Lato-Regular", "Lato-Bold"
 
-# Lato has Latin, Greek and Cyrillic letters. PDF readers bring these two fonts themselves.
-_ASIAN_FONTS = {
-    "STSong-Light": re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]+"),
-    "HYSMyeongJo-Medium": re.compile(r"[\uac00-\ud7af]+"),
-}
+# Lato has Latin, Greek and Cyrillic letters. PDF readers bring these fonts themselves, each with
+# the characters of one encoding.
+_ASIAN_FONTS = {"STSong-Light": "gbk", "HeiseiMin-W3": "cp932", "HYSMyeongJo-Medium": "cp949"}
+# Controls, direction marks, joiners and variation selectors.
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f]"
+)
 _LONGEST = 400
 
 for _name in (REGULAR, BOLD):
@@ -46,10 +51,12 @@ def text(
     **spacing: float,
 ) -> Paragraph:
     """The only way that words reach the page, so none is ever read as markup."""
-    words = " ".join(words.split())
-    markup = escape(words if len(words) <= longest else words[: longest - 1].rstrip() + "…")
-    for font, letters in _ASIAN_FONTS.items():
-        markup = letters.sub(rf'<font name="{font}">\g<0></font>', markup)
+    words = _tidy(words)
+    words = words if len(words) <= longest else words[: longest - 1].rstrip() + "…"
+    runs = ((font, escape("".join(run))) for font, run in groupby(_printable(words), _font_of))
+    markup = "".join(
+        f'<font name="{font}">{run}</font>' if font in _ASIAN_FONTS else run for font, run in runs
+    )
     style = ParagraphStyle(
         "text",
         fontName=BOLD if bold else REGULAR,
@@ -60,6 +67,37 @@ def text(
         **spacing,
     )
     return Paragraph(markup, style)
+
+
+def fonts_of(words: str) -> set[str | None]:
+    """Those that these words take, and None if some character is in no font."""
+    return set(map(_font_of, _tidy(words)))
+
+
+def _tidy(words: str) -> str:
+    # The ruble's is the one sign of a known currency that Lato lacks.
+    words = unicodedata.normalize("NFC", words).replace("₽", "RUB ")
+    return " ".join(_INVISIBLE.sub("", words).split())
+
+
+def _printable(words: str) -> str:
+    """With a note in place of each stretch that no font has, which would print as boxes."""
+    lacking = re.escape("".join(character for character in set(words) if not _font_of(character)))
+    return re.sub(f"[{lacking}](?: ?[{lacking}])*", _stand_in, words) if lacking else words
+
+
+def _stand_in(stretch: re.Match[str]) -> str:
+    first = stretch[0][0]
+    name = unicodedata.name(first, "unknown symbol")
+    return f"[{name.split()[0].title()} text left out]" if first.isalnum() else f"[{name.lower()}]"
+
+
+@lru_cache(4096)
+def _font_of(character: str) -> str | None:
+    if pdfmetrics.getFont(REGULAR).face.charToGlyph.get(ord(character)):
+        return REGULAR
+    fonts = (font for font, code in _ASIAN_FONTS.items() if character.encode(code, "ignore"))
+    return next(fonts, None)
 
 
 def heading(words: str) -> Paragraph:
@@ -105,4 +143,4 @@ def put(canvas: Canvas, label: Paragraph, x: float, y: float, width: float = 200
 
 def width_of(words: str, size: float) -> float:
     """In the bold face, which is the wider."""
-    return pdfmetrics.stringWidth(words, BOLD, size)
+    return pdfmetrics.stringWidth(_printable(_tidy(words)), BOLD, size)

@@ -33,6 +33,11 @@ def test_each_home_that_can_be_priced_gets_a_report_at_the_price_that_value_give
     assert '"many" could not be read' in fronts[1]
 
 
+def test_a_name_that_cannot_be_printed_is_warned_of(capsys):
+    assert main(["report", "sales.csv", "homes.csv", "-o", "out.pdf", "--broker", "כהן"]) == 0
+    assert 'no font for "כהן"' in capsys.readouterr().err
+
+
 def test_the_grids_alone_go_to_excel():
     assert main(["report", "sales.csv", "homes.csv", "-o", "out.xlsx"]) == 0
     sheets = pd.read_excel("out.xlsx", sheet_name=None, engine="calamine")

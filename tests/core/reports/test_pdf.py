@@ -14,7 +14,7 @@ from core.analysis.grid_text import exact
 from core.formats import money
 from core.reports.client import Broker, compose_report, trend_sentence
 from core.reports.logo import shrunk_logo
-from core.reports.pdf import report_pdf
+from core.reports.pdf import printing_warning, report_pdf
 from tests.grids import HOME, export_valuer, grid_of
 from tests.simulate import simulated_sales
 
@@ -83,6 +83,24 @@ def test_names_and_remarks_from_the_file_are_never_printed():
 @pytest.mark.parametrize("name", ["Łódź", "Αθήνα Київ", "台北市", "<b>x</b> &amp; <img src='a'/>"])
 def test_text_prints_as_typed(report, name):
     assert words(pages_of(replace(report, title=name), name=name)[:1]).count(name) == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("12 شارع النيل, Cairo", "12 [Arabic text left out], Cairo"),
+        ("\u202bרחוב הרצל\u202c 5", "[Hebrew text left out] 5"),
+        ("Sold 🏠", "Sold [house building]"),
+    ],
+)
+def test_what_no_font_has_is_named_in_its_place_and_warned_of(report, typed, printed):
+    assert printed in words(pages_of(replace(report, title=typed))[:1])
+    assert typed in printing_warning(report.grid, "Łódź", typed)
+
+
+def test_text_that_relies_on_the_readers_fonts_is_warned_of(report):
+    assert "only on a device" in printing_warning(report.grid, "台北市 서울 ﾊｲﾂ")
+    assert not printing_warning(report.grid, "Łódź", "Αθήνα Київ", "₽9,000")
 
 
 def test_the_logo_is_on_each_page(report):
