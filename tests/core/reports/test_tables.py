@@ -45,3 +45,22 @@ def test_excel_keeps_text_as_text():
 def test_excel_refuses_more_rows_than_a_sheet_holds():
     with pytest.raises(InputError, match="Use CSV"):
         excel_bytes({"Homes": pd.DataFrame({"a": np.zeros(1_048_576)})})
+
+
+def test_excel_holds_every_row_and_kind_of_a_table_written_in_chunks(monkeypatch):
+    monkeypatch.setattr("core.reports.tables._CELLS_A_CHUNK", 10)
+    frame = pd.DataFrame(
+        {
+            "rank": pd.array([1, None, 3], "Int64"),
+            "kind": pd.Categorical(["01001", None, "b"]),
+            "on": pd.to_datetime(["2025-03-04", None, "2025-03-06"]),
+            "mixed": [np.float64(1.5), "Studio", np.int64(2)],
+        }
+    )
+    content = io.BytesIO(excel_bytes({"Homes": frame}))
+    read = pd.read_excel(content, engine="calamine", dtype=object).fillna("blank")
+    assert read.to_numpy().tolist() == [
+        [1, "01001", pd.Timestamp("2025-03-04"), 1.5],
+        ["blank", "blank", "blank", "Studio"],
+        [3, "b", pd.Timestamp("2025-03-06"), 2],
+    ]
