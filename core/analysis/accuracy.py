@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..features.importance import main_facts
 from ..formats import counted, money, month, percent
 from ..models import metrics
-from ..models.lab_fitting import fit_valuer
+from ..models.lab_fitting import fit_valuer, sampled
 from ..models.lab_jobs import Progress, part_of, unwatched
 from ..models.splits import FEWEST_SALES, fold_numbers, random_test_rows
 from ..models.valuer import Valuer
@@ -24,6 +24,8 @@ TOLERANCES = (0.05, 0.10, 0.20)
 FOLDS = 5
 # Up to this size, testing every sale is quick, and a fifth would be too few to judge by.
 SMALL_MARKET = 1000
+# A second valuer of a million sales would not fit in memory beside the first.
+MOST_LEARNT = 300_000
 
 # Masks of the sales to learn from and the sales to test on.
 Split = tuple[np.ndarray, np.ndarray]
@@ -128,13 +130,19 @@ class Backtest:
 
 
 def backtest(
-    market: Market, split: str = "random", every_sale: bool = False, progress: Progress = unwatched
+    market: Market,
+    split: str = "random",
+    every_sale: bool = False,
+    progress: Progress = unwatched,
+    most_learnt: int | None = MOST_LEARNT,
 ) -> Backtest:
     """Test a fifth of the sales or, with `every_sale` and a random split, each fifth in turn."""
     pairs = splits(market, split, every_sale)
     parts = []
     for number, (learn, test) in enumerate(pairs):
-        valuer = fit_valuer(market.take(learn), part_of(progress, number, len(pairs)))
+        valuer = fit_valuer(
+            sampled(market.take(learn), most_learnt), part_of(progress, number, len(pairs))
+        )
         unseen = market.take(test)
         levels = [level for level in LEVELS if level <= valuer.highest_level]
         parts.append(pd.concat({at: valuer.estimate(unseen.sales, at) for at in levels}, axis=1))
@@ -157,7 +165,7 @@ def splits(market: Market, split: str, every_sale: bool = False) -> list[Split]:
     else:
         test = random_test_rows(market.groups)
         pairs = [(~test, test)]
-    fewest = min(len(np.unique(market.groups[learn & market.trainable])) for learn, _ in pairs)
+    fewest = min(market.take(learn).trainable_homes for learn, _ in pairs)
     if fewest < FEWEST_SALES:
         raise InputError(
             f"Hiding sales for this test leaves {counted(fewest, 'home')} to learn from, and "

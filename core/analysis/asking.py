@@ -18,6 +18,8 @@ from .known_homes import asking_prices, home_name
 _SIMILAR_SALES = 30
 _FEWEST_FOR_A_MEDIAN = 5
 _MOST_RIVALS = 8
+# Only the nearest listings are priced, since this runs at every change of the home.
+_MOST_PRICED = 2000
 _RIVAL_FACTS = (Role.STATUS, Role.LIVING_AREA, Role.BEDROOMS, Role.DAYS_ON_MARKET)
 # Listings valued within this share of the home draw the same buyers.
 RIVAL_BAND = 0.2
@@ -97,16 +99,21 @@ def _rivals(valuer: Valuer, home: Facts, estimate: Estimate) -> tuple[pd.DataFra
     market, listings = valuer.market, valuer.market.listings
     if listings.empty:
         return listings, np.empty(0)
-    estimates = valuer.predict(listings, estimate.valued_at)
-    gaps = np.abs(estimates / estimate.price - 1)
-    alike = gaps <= RIVAL_BAND
+    alike = np.ones(len(listings), dtype=bool)
     for name in identity_columns(market):
-        alike &= (listings[name] != home.get(name)).to_numpy()
+        # A unit's number or a listing service is shared by many homes, and so names none.
+        if listings[name].nunique() > listings[name].count() / 2:
+            alike &= (listings[name] != home.get(name)).to_numpy()
     if (kind := market.feature(Role.PROPERTY_TYPE)) and kind.name in home:
         alike &= (listings[kind.name] == home[kind.name]).to_numpy()
-    order = np.lexsort([gaps, _remoteness(market, home)])
-    chosen = order[alike[order]][:_MOST_RIVALS]
-    return listings.iloc[chosen], estimates[chosen]
+    remoteness = _remoteness(market, home)
+    rows = np.flatnonzero(alike)
+    rows = rows[np.argsort(remoteness[rows], kind="stable")[:_MOST_PRICED]]
+    estimates = valuer.predict(listings.iloc[rows], estimate.valued_at)
+    gaps = np.abs(estimates / estimate.price - 1)
+    order = np.lexsort([gaps, remoteness[rows]])
+    chosen = order[gaps[order] <= RIVAL_BAND][:_MOST_RIVALS]
+    return listings.iloc[rows[chosen]], estimates[chosen]
 
 
 def _remoteness(market: Market, home: Facts) -> np.ndarray:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..data.columns import Column, Role
+from ..data.columns import Column
 from ..data.market import Market, digest_of
 from ..errors import InputError
+from ..features.design import model_columns
 from ..features.facts import FactEncoder
 from ..formats import counted
 from ..models.metrics import tiers
@@ -37,8 +38,7 @@ class Recipe:
 
 def facts_on_offer(market: Market) -> tuple[Column, ...]:
     """The sale date is one: this regression has no market index to allow for time."""
-    date = None if market.dates is None else market.find(Role.SALE_DATE)
-    return market.features + (() if date is None or date.set_aside else (date,))
+    return tuple(column for column in model_columns(market) if not column.set_aside)
 
 
 class Study:
@@ -135,8 +135,7 @@ def _check(market: Market, recipe: Recipe) -> None:
             f"Comparing price lines needs at least {FEWEST_SALES} sales to learn from, and there "
             f"are {count}. Add sales or loosen the filters."
         )
-    homes = len(np.unique(market.groups[market.trainable]))
-    if homes < _FEWEST_HOMES:
+    if (homes := market.trainable_homes) < _FEWEST_HOMES:
         raise InputError(
             f"These sales are of {counted(homes, 'home')}, and testing on unseen homes needs at "
             f"least {_FEWEST_HOMES}. Add sales or loosen the filters."

@@ -8,6 +8,7 @@ from ..data.market import Facts, Market
 from ..data.recognition import same_home
 from ..features.design import KM_A_DEGREE
 from ..formats import money, month, number
+from ..models.lab_jobs import Progress, in_parallel, unwatched
 from ..models.valuer import Valuer
 from .form_location import coordinate_names
 from .known_homes import matching
@@ -16,13 +17,17 @@ NONE = -1
 KM_A_MILE = 1.609344
 _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _LOOSE_KEYS = ((Role.IDENTIFIER,), (Role.ADDRESS, Role.LIVING_AREA), (Role.ADDRESS,))
-_HOMES_A_BATCH = 50_000
+_HOMES_A_BATCH = 10_000
 _OFFERED = 40
 _SALES_AROUND = 1500
 
 
 def find_comparables(
-    valuer: Valuer, homes: pd.DataFrame, count: int = 5, as_of: pd.Timestamp | None = None
+    valuer: Valuer,
+    homes: pd.DataFrame,
+    count: int = 5,
+    as_of: pd.Timestamp | None = None,
+    progress: Progress = unwatched,
 ) -> np.ndarray:
     """A row for each home: positions in `market.sales`, most similar first, padded with `NONE`.
 
@@ -32,13 +37,24 @@ def find_comparables(
     market = valuer.market
     own = _own_homes(market, homes)
     found = np.full((len(homes), count), NONE)
-    for rows, among in _by_type(market, homes):
-        for batch in np.array_split(rows, 1 + len(rows) // _HOMES_A_BATCH):
-            for pool in (among, ~among):
-                short = batch[found[batch, -1] == NONE]
-                more = _nearest(valuer, homes.iloc[short], own[short], count, as_of, pool)
-                both = np.hstack([found[short], more])
-                found[short] = _first(both, _is_new(market, both, own[short]), count)
+
+    def fill(batch: tuple[np.ndarray, np.ndarray]) -> None:
+        rows, among = batch
+        for pool in (among, ~among):
+            short = rows[found[rows, -1] == NONE]
+            more = _nearest(valuer, homes.iloc[short], own[short], count, as_of, pool)
+            both = np.hstack([found[short], more])
+            found[short] = _first(both, _is_new(market, both, own[short]), count)
+
+    batches = [
+        (part, among)
+        for rows, among in _by_type(market, homes)
+        for part in np.array_split(rows, 1 + len(rows) // _HOMES_A_BATCH)
+    ]
+    if len(batches) == 1:
+        fill(batches[0])
+    else:
+        in_parallel(fill, batches, progress)
     return found
 
 
@@ -100,7 +116,11 @@ def _own_homes(market: Market, homes: pd.DataFrame) -> np.ndarray:
         names = [column.name for role in roles if (column := market.find(role))]
         unsure = (own == NONE) & homes[names].notna().all(axis=1).to_numpy()
         if len(names) == len(roles) and unsure.any():
-            groups = pd.Series(market.groups, market.sales[names].set_index(names).index)
+            # Only the sales that could match are indexed: a million addresses take seconds.
+            rows = market.sales[names[0]].isin(homes[names[0]][unsure]).to_numpy()
+            groups = pd.Series(
+                market.groups[rows], market.sales[names][rows].set_index(names).index
+            )
             keys = homes.loc[unsure, names].set_index(names).index
             own[unsure] = groups[~groups.index.duplicated()].reindex(keys, fill_value=NONE)
     return own
@@ -157,7 +177,7 @@ def sales_around(market: Market, points: np.ndarray) -> np.ndarray:
         return np.empty((0, 2))
     known = market.coordinates[np.isfinite(market.coordinates).all(axis=1)]
     distances = np.hypot(*offsets_km(np.nanmean(points, axis=0), known).T)
-    return known[np.argsort(distances)[:_SALES_AROUND]]
+    return known[np.argpartition(distances, min(_SALES_AROUND, len(known) - 1))[:_SALES_AROUND]]
 
 
 def in_miles(market: Market) -> bool:

@@ -10,13 +10,14 @@ from ..data.market import Market
 from ..errors import InputError
 from ..features.skew import SkewCorrector
 from ..formats import counted, money, number
-from .grouping import numbers, varying
+from .grouping import numbers, thinned, varying
 
 # Each is Box-Cox at some power, up to a change of scale. None: the power is fitted.
 TRANSFORMS = {"Raw": 1.0, "Log": 0.0, "Square root": 0.5, "Box-Cox": None}
 _FEWEST_FOR_A_SHAPE = 4
 _SYMMETRIC = 0.5
 _SMALL_BINS = 16
+_ENOUGH_FOR_A_POWER = 50_000
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,11 @@ def _transformed(prices: np.ndarray, transform: str) -> tuple[np.ndarray, str]:
     power = TRANSFORMS[transform]
     if power is None:
         # Relative to the median, as a negative power of billions would lose all precision.
-        values, power = stats.boxcox(prices / np.median(prices))
-        return values, f"Box-Cox of price over its median (power {number(power, 2)})"
+        ratios = prices / np.median(prices)
+        power = stats.boxcox_normmax(thinned(ratios, _ENOUGH_FOR_A_POWER), method="mle")
+        return stats.boxcox(
+            ratios, power
+        ), f"Box-Cox of price over its median (power {number(power, 2)})"
     values = prices**power if power else np.log(prices)
     return values, "Price" if power == 1 else f"{transform} of price"
 

@@ -8,15 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import (
-    ABSENT,
-    LOCATION_ROLES,
-    NO,
-    YEAR_ROLES,
-    Column,
-    Role,
-)
+from ..data.columns import LOCATION_ROLES, YEAR_ROLES, Column, Role
 from ..data.market import Facts, Market
+from ..data.parts import says_none
 from ..features.importance import asking_order, main_facts
 from ..features.typical import Typical, typical_homes
 from .form_links import Links, find_links
@@ -28,7 +22,6 @@ _GROUPS = {
     "Type and features": {Role.PROPERTY_TYPE, Role.CATEGORY},
 }
 _PARTS_FOR_A_GROUP = 3
-_NOTHING = (None, 0, ABSENT, NO)
 _LIMITS = {Role.LATITUDE: (-90.0, 90.0), Role.LONGITUDE: (-180.0, 180.0)}
 # Far beyond any home, yet small enough that no model overflows.
 _BEYOND_THE_LARGEST = 100
@@ -95,8 +88,9 @@ class Form:
         """Whether an assumption would take away a thing, such as a garage, that is described."""
         column = self.fields[name].column
         return means_absent(column, value) and any(
-            field.column.part_of == column.part_of and known.get(other) not in _NOTHING
+            not says_none(field.column, [known[other]])[0]
             for other, field in self.fields.items()
+            if field.column.part_of == column.part_of and known.get(other) is not None
         )
 
 
@@ -130,7 +124,7 @@ def identity_columns(market: Market) -> tuple[str, ...]:
 
 def means_absent(column: Column, value: Any) -> bool:
     """Whether this value says that the home lacks the whole thing that the column describes."""
-    return column.tells_absence and value is not None and value in _NOTHING
+    return column.tells_absence and value is not None and bool(says_none(column, [value])[0])
 
 
 def _field(column: Column, values: pd.Series) -> Field:

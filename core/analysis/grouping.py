@@ -28,14 +28,12 @@ def numbers(market: Market, column: Column) -> np.ndarray:
 
 def bands(values: np.ndarray, count: int) -> np.ndarray:
     """Up to `count` groups of neighbouring values, near equal in size. Unknown is −1."""
-    known = np.isfinite(values)
-    distinct, codes, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
-    if len(distinct) > count:
-        middles = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
-        codes = np.unique((middles * count).astype(int), return_inverse=True)[1][codes]
-    groups = np.full(len(values), -1)
-    groups[known] = codes
-    return groups
+    codes = pd.factorize(values, sort=True)[0]
+    sizes = np.bincount(codes[codes >= 0])
+    if len(sizes) <= count:
+        return codes
+    middles = (np.cumsum(sizes) - sizes / 2) / sizes.sum()
+    return np.append(np.unique((middles * count).astype(int), return_inverse=True)[1], -1)[codes]
 
 
 def pooled(codes: np.ndarray, least: int) -> np.ndarray:

@@ -66,7 +66,7 @@ def seen_sentence(valuer: "Valuer", home: Facts) -> str:
     if not home_name(market, home):
         return ""
     own = market.groups == _home_number(market, home)
-    sales = _latest_first(market, market.sales[own & market.trainable])
+    sales = _latest(market, own & market.trainable, 1)
     if sales.empty:
         return ""
     sentence = (
@@ -99,8 +99,7 @@ def _found(form: Form, text: str) -> Iterator[KnownHome]:
         for (_, row), asking in zip(listings.iterrows(), prices, strict=True):
             story = f"Unsold, asking {money(asking, market.currency, digits=None)}"
             yield _known(form, row, story if asking else "Unsold", asking)
-    sales = _latest_first(market, market.sales[matching(market, market.sales, text)])
-    for _, row in sales.head(MOST_FOUND).iterrows():
+    for _, row in _latest(market, matching(market, market.sales, text), MOST_FOUND).iterrows():
         yield _known(form, row, f"Sold for {_sale(market, row)}", 0.0)
 
 
@@ -117,7 +116,9 @@ def _sale(market: Market, sale: pd.Series) -> str:
     return f"{price} in {month(when)}" if when is not None and pd.notna(when) else price
 
 
-def _latest_first(market: Market, sales: pd.DataFrame) -> pd.DataFrame:
-    if market.dates is None:
-        return sales
-    return sales.sort_values(market.dates.name, ascending=False, kind="stable")
+def _latest(market: Market, among: np.ndarray, count: int) -> pd.DataFrame:
+    """The latest few of the sales in a mask. Those with no date come last."""
+    rows = np.flatnonzero(among)
+    if market.dates is not None:
+        rows = pd.Series(market.dates.to_numpy()[rows], rows).nlargest(count).index
+    return market.sales.iloc[rows[:count]]

@@ -56,7 +56,7 @@ def evaluate(market: Market, keys: Sequence[str], split: str = "random") -> Eval
     for key in keys:
         started, sample = time.perf_counter(), sample_for(key, available)
         if key == VALUER:
-            valuers = backtest(market, split)
+            valuers = backtest(market, split, most_learnt=None)
             estimates = valuers.estimates
         else:
             estimates = fit_single(Single(key, sample=sample), training).predict(unseen.sales)

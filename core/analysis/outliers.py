@@ -128,6 +128,5 @@ def excluded_table(screened: Market, held_out: Set[int], invalid: Set[int]) -> p
 
 
 def check_enough_remain(market: Market, ids: Set[int]) -> None:
-    left = market.trainable & ~market.sales.index.isin(ids)
-    if len(np.unique(market.groups[left])) < FEWEST_SALES:
+    if market.holding_out(market.held_out.union(ids)).trainable_homes < FEWEST_SALES:
         raise InputError(f"That would leave under {FEWEST_SALES} sales to learn from. Pick fewer.")

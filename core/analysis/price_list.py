@@ -48,7 +48,7 @@ def price_list(
     valued = valuer.value(homes, level, as_of, progress).reset_index(drop=True)
     given, figures = valued.iloc[:, : homes.given.shape[1]], valued.iloc[:, homes.given.shape[1] :]
     asking = _against_asking(homes.asking, figures)
-    extra = pd.concat([asking, _comparables(valuer, homes, as_of)], axis=1)
+    extra = pd.concat([asking, _comparables(valuer, homes, as_of, progress)], axis=1)
     if (seen := np.isin(same_home(market, homes.facts), market.groups[market.trainable])).any():
         extra[SEEN] = np.where(seen, "Yes", "No")
     given = given.rename(columns={name: f"{name} (given)" for name in extra})
@@ -81,10 +81,18 @@ def _against_asking(asking: np.ndarray | None, figures: pd.DataFrame) -> pd.Data
     return pd.DataFrame({GAP: gaps.round(4), VERDICT: verdicts, RANK: ranks})
 
 
-def _comparables(valuer: Valuer, homes: Homes, as_of: pd.Timestamp | None) -> pd.DataFrame:
+def _comparables(
+    valuer: Valuer, homes: Homes, as_of: pd.Timestamp | None, progress: Progress
+) -> pd.DataFrame:
     market, usable = valuer.market, np.asarray(homes.usable)
     found = np.full((len(usable), len(COMPARABLES)), NONE)
-    found[usable] = find_comparables(valuer, homes.facts[usable], len(COMPARABLES), as_of)
+    found[usable] = find_comparables(
+        valuer,
+        homes.facts[usable],
+        len(COMPARABLES),
+        as_of,
+        lambda share: progress(share, "Finding comparable sales"),
+    )
     positions = np.unique(found[found != NONE])
     names = market.names(market.sales.iloc[positions])
     texts = np.full(len(market) + 1, "", dtype=object)

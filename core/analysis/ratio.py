@@ -126,10 +126,9 @@ class Statistic:
 @dataclass(frozen=True, eq=False)
 class RatioStudy:
     statistics: tuple[Statistic, ...]
-    # The pairs that were studied, and which of the rows given they are.
+    # The pairs that were studied.
     estimates: np.ndarray
     prices: np.ndarray
-    used: np.ndarray
     unusable: int
     trimmed: int
 
@@ -171,7 +170,6 @@ def ratio_study(estimates: np.ndarray, prices: np.ndarray, trim: bool = False) -
         _bootstrap(estimates, prices),
         estimates,
         prices,
-        used,
         unusable=len(used) - usable,
         trimmed=usable - len(prices),
     )

@@ -78,3 +78,10 @@ def test_effect_curves_recover_the_true_effects(simulated, tested):
     pool = effect_curve(tested, simulated.column("Pool"))
     assert pool.finding("$").endswith("at Yes.")
     assert np.log(pool.prices[1] / pool.prices[0]) == pytest.approx(0.06, abs=0.025)
+
+
+def test_a_huge_market_is_tested_whole_by_a_valuer_of_a_sample(simulated):
+    test = backtest(simulated, most_learnt=40)
+    assert "refitted on 40 sales" in test.method
+    assert len(test.tested) == round(len(simulated) / 5)
+    assert test.valuer.market.sales.index.intersection(test.tested.sales.index).empty

@@ -1,5 +1,5 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -9,6 +9,7 @@ from core.analysis.asking import asking_sentence, competition, rivals_table
 from core.analysis.form import form_for
 from core.analysis.known_homes import search_homes, seen_sentence
 from core.analysis.valuations import read_valuations, record_valuation
+from core.data.columns import Column, Role
 from core.errors import InputError
 from core.models.valuer import Estimate
 from tests.markets import listing_valuer
@@ -47,6 +48,28 @@ def test_a_listing_competes_with_others_near_its_price_but_not_with_itself(form)
     assert known.name not in names
     assert np.abs(found.estimates / estimate.price - 1).max() <= 0.2
     assert found.sentence.endswith("21 days on the market and sold for 98.0% of the asking price.")
+
+
+def test_a_home_whose_only_listing_is_its_own_has_no_rival(form, monkeypatch):
+    valuer, home = listing_valuer(), form.home(search_homes(form, "12 sample")[0].facts)
+    listings = valuer.market.listings
+    own = listings[listings["Address"] == home["Address"]]
+    monkeypatch.setattr(valuer, "market", replace(valuer.market, listings=own))
+    assert competition(valuer, home, valuer.estimate_one(home)).rivals.empty
+
+
+def test_an_identifier_that_listings_share_does_not_make_them_one_home(form, monkeypatch):
+    valuer, home = listing_valuer(), form.home(search_homes(form, "12 sample")[0].facts)
+    estimate, market = valuer.estimate_one(home), valuer.market
+    rivals = competition(valuer, home, estimate).rivals
+    shared = replace(
+        market,
+        columns=(*market.columns, Column("Service", Role.IDENTIFIER, "Service")),
+        listings=market.listings.assign(Service="MLS"),
+    )
+    monkeypatch.setattr(valuer, "market", shared)
+    found = competition(valuer, home | {"Service": "MLS"}, estimate)
+    assert found.rivals.index.tolist() == rivals.index.tolist() != []
 
 
 def test_search_takes_words_in_any_order_and_never_as_a_pattern(form):

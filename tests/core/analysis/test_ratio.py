@@ -43,7 +43,8 @@ def test_it_agrees_with_assesspy_on_cook_county():
         assert values[key] == pytest.approx(published, abs=5e-5)
         assert values[key] == pytest.approx(getattr(assesspy, key)(estimates, prices), rel=1e-9)
     trimmed = ratio.ratio_study(estimates.to_numpy(), prices.to_numpy(), trim=True)
-    assert (~trimmed.used == assesspy.is_outlier(estimates / prices, "iqr")).all()
+    kept = prices[~assesspy.is_outlier(estimates / prices, "iqr")]
+    assert trimmed.prices.tolist() == kept.tolist()
 
 
 @pytest.mark.parametrize("count", [200, 5000])
