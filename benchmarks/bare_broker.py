@@ -1,4 +1,4 @@
-"""The Broker slider's yardstick: a bare page with the same four charts of Ames, ready made."""
+"""The Broker slider's yardstick: a bare page with the same charts of Ames, ready made."""
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -11,17 +11,14 @@ from core.data.reading import read_sales
 
 
 @st.cache_resource
-def charts() -> dict[float, tuple[go.Figure, go.Figure]]:
+def charts() -> dict[float, go.Figure]:
     study = Study(read_sales("ames"), Recipe())
     tested = study.test(every_strength(Fit("wls_costly")))
     panels = draw_panels(Comparison(study, Fit("ols"), tested))[0]
-    return {
-        fit.strength: (panels[fit].against_actual, panels[fit].residual_bands) for fit in tested
-    }
+    return {fit.strength: panels[fit].against_actual for fit in tested}
 
 
 st.set_page_config(layout="wide")
 strength = st.slider("Strength of the weights", 0.0, STRENGTHS[-1], 1.0, STRENGTHS[1])
 for side, (column, shown) in enumerate(zip(st.columns(2), (0, strength), strict=True)):
-    for row, figure in enumerate(charts()[shown]):
-        column.plotly_chart(figure, key=f"{side}.{row}")
+    column.plotly_chart(charts()[shown], theme=None, key=str(side))

@@ -18,7 +18,8 @@ from playwright.sync_api import Browser, Page
 ROOT = Path(__file__).resolve().parents[1]
 PATIENCE_MS = 900_000
 # Seconds from a key press or click to a new figure in the first metric, and to the page's last
-# change before it comes to rest.
+# change before it comes to rest. What is inside a table's canvas is never drawn: it is a copy for
+# screen readers, which a timer fills in 0.2 s after the table.
 _STOPWATCH = """() => { window.timed = new Promise(done => {
   const figure = () => document.querySelector('[data-testid="stMetricValue"]')?.textContent;
   const busy = () => !document.querySelector('[data-test-script-state="notRunning"]')
@@ -27,7 +28,9 @@ _STOPWATCH = """() => { window.timed = new Promise(done => {
   let start, shown, last;
   for (const event of ["keydown", "pointerup"])
     addEventListener(event, () => last = start ??= performance.now(), {once: true, capture: true});
-  const watcher = new MutationObserver(() => {
+  const watcher = new MutationObserver(changes => {
+    if (changes.every(change => change.target.parentElement?.closest("canvas")
+      || change.target.tagName === "CANVAS")) return;
     last = performance.now();
     if (figure() !== before) shown ??= last;
   });

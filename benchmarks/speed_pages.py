@@ -145,7 +145,7 @@ def broker_slider(browser: Browser) -> Iterator[Row]:
         with start as server:
             page = new_tab(browser)
             page.goto(server.url + path)
-            page.locator(".js-plotly-plot").nth(3).wait_for()
+            page.locator(".js-plotly-plot").nth(1).wait_for()
             page.wait_for_timeout(3000)
             times.append(slider_moves(page, page.get_by_role("slider", name="Strength")))
             page.close()

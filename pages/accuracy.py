@@ -16,7 +16,7 @@ VIEWS = {
     "Ratio study": accuracy_ratio.show,
 }
 
-st.title("Accuracy")
+st.title("Accuracy", anchor=False)
 market, headline = current_market(), st.container()
 test = current_backtest(market)
 with headline:

@@ -11,7 +11,8 @@ from pages.common.state import current_market
 from pages.common.views import show_views
 
 VIEWS = {
-    "Side by side": broker_bands.show,
+    "Side by side": broker_bands.show_estimates,
+    "Residuals and ranges": broker_bands.show_residuals,
     "The trade-off": broker_choice.show_trade_off,
     "Is OLS really low?": broker_choice.show_bias,
     "Which broker am I?": broker_choice.show_advice,
@@ -19,7 +20,7 @@ VIEWS = {
     "Diagnostics": broker_model.show_diagnostics,
 }
 
-st.title("Broker: OLS vs WLS")
+st.title("Broker: OLS vs WLS", anchor=False)
 headline = st.container()
 comparison = chosen_comparison(current_market())
 

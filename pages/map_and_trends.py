@@ -9,7 +9,7 @@ from pages.common.display import lacking
 from pages.common.state import current_market
 from pages.common.views import show_views
 
-st.title("Map and trends")
+st.title("Map and trends", anchor=False)
 market = current_market()
 views = {
     "Map": map_sales.show,

@@ -17,8 +17,8 @@ VIEWS = {
     "Use a result": lab_results.show,
 }
 
-st.title("Model lab")
+st.title("Model lab", anchor=False)
 lab = current_lab(current_market())
-lead(verdict(lab.leaderboard))
+lead(verdict(lab.leaderboard, is_running=lab.queue.status() is not None))
 follow_runs(lab)
 show_views("lab.view", VIEWS, lab)

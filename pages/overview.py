@@ -17,7 +17,7 @@ VIEWS = {
     "Sales": overview_sales.show,
 }
 
-st.title("Overview")
+st.title("Overview", anchor=False)
 market = current_market()
 summary = computed(headline, market)
 

@@ -15,7 +15,7 @@ VIEWS = {
     "Outliers": drivers_outliers.show,
 }
 
-st.title("Price drivers")
+st.title("Price drivers", anchor=False)
 try:
     market = current_market()
 except InputError:

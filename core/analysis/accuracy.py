@@ -145,15 +145,12 @@ def backtest(
         )
         unseen = market.take(test)
         levels = [level for level in LEVELS if level <= valuer.highest_level]
-        parts.append(pd.concat({at: valuer.estimate(unseen.sales, at) for at in levels}, axis=1))
-    table = pd.concat(parts, join="inner")
+        parts.append(valuer.ranges(unseen.sales, levels))
+    estimates, ends = zip(*parts, strict=True)
     tested = market.take(np.concatenate([np.flatnonzero(test) for _, test in pairs]))
-    ranges = {
-        level: (table[level, "low"].to_numpy(), table[level, "high"].to_numpy())
-        for level in LEVELS
-        if level in table
-    }
-    return Backtest(split, tested, table[LEVELS[0], "estimate"].to_numpy(), ranges, valuer, unseen)
+    # Only the levels that every refit supports.
+    ranges = {level: tuple(np.hstack(parts)) for level, *parts in zip(LEVELS, *ends, strict=False)}
+    return Backtest(split, tested, np.concatenate(estimates), ranges, valuer, unseen)
 
 
 def splits(market: Market, split: str, every_sale: bool = False) -> list[Split]:

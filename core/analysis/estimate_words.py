@@ -41,9 +41,11 @@ def date_sentence(valued_at: pd.Timestamp | None, last_sale: pd.Timestamp | None
     return f"Valued as of {day(valued_at)}."
 
 
-def assumed_sentence(count: int) -> str:
-    facts = "One fact is" if count == 1 else f"{count} facts are"
-    return f"{facts} assumed, from what is usual for such a home."
+def assumed_sentence(count: int, without: "Estimate | None", currency: str) -> str:
+    """`without` is the estimate from the entered facts alone."""
+    facts, them = ("One fact is", "it") if count == 1 else (f"{count} facts are", "them")
+    sentence = f"{facts} assumed, as is usual for such a home, and the range relies on {them}."
+    return f"{sentence} Without {them}: {range_text(without, currency)}." if without else sentence
 
 
 def useful_fact_sentence(column: Column) -> str:

@@ -21,13 +21,13 @@ def identity(entries: Sequence[Entry]) -> tuple[str, ...]:
     return tuple(entry.id for entry in entries)
 
 
-def verdict(leaderboard: Sequence[Entry]) -> str:
+def verdict(leaderboard: Sequence[Entry], is_running: bool = False) -> str:
     if not leaderboard:
         return "No model has been scored yet."
     best = leaderboard[0]
     sentence = (
-        f"{best.name} does best of {counted(len(leaderboard), 'model')}, with a median error of "
-        f"{percent(best.score.mdape, 1)} on sales that it never saw"
+        f"{best.name} does best of {counted(len(leaderboard), 'model')}{' so far' * is_running}, "
+        f"with a median error of {percent(best.score.mdape, 1)} on sales that it never saw"
     )
     baseline = next((entry for entry in leaderboard[1:] if entry.recipe == Single(BASELINE)), None)
     if baseline:
@@ -146,9 +146,11 @@ def effects_finding(recipe: Single, effects: Sequence[Effect]) -> str:
     clear = sorted((effect for effect in effects if effect.is_clear), key=lambda it: it.change)
     gain, loss = "no single switch clearly helps", ""
     if clear and clear[0].change < 0:
-        gain = f"“{clear[0].label}” helps most ({signed(clear[0].change)} in log RMSE)"
+        gain = (
+            f"“{clear[0].label}” is the largest clear gain ({signed(clear[0].change)} in log RMSE)"
+        )
     if clear and clear[-1].change > 0:
-        loss = f", and “{clear[-1].label}” would hurt most ({signed(clear[-1].change)})"
+        loss = f", and “{clear[-1].label}” the largest clear loss ({signed(clear[-1].change)})"
     return f"For {recipe.label}, {gain}{loss}."
 
 

@@ -156,7 +156,8 @@ def place_table(market: Market, name: str) -> pd.DataFrame:
     prices = pd.Series(market.prices).groupby(places)
     table = pd.DataFrame({"Sales": prices.size(), "Median price": prices.median()})
     table["Vs market"] = 100 * (table["Median price"] / np.median(market.prices) - 1)
-    table["25% under"], table["25% over"] = prices.quantile(0.25), prices.quantile(0.75)
+    table["A quarter below"] = prices.quantile(0.25)
+    table["A quarter above"] = prices.quantile(0.75)
     if (per_area := price_per_area(market)) is not None:
         table[per_area_title(market)] = pd.Series(per_area).groupby(places).median()
     for role in (Role.LIVING_AREA, Role.YEAR_BUILT):

@@ -77,7 +77,7 @@ def _profile_row(market: Market, column: Column) -> dict[str, object]:
         note = f"Nearly always the same ({percent(commonest, 1)})"
     return {
         "Column": column.title,
-        "Kind": column.role.value.capitalize(),
+        "Kind": column.kind,
         "Distribution": bars,
         "Distinct": len(counts),
         "Unknown": 100 * unknown(market, column).mean(),

@@ -78,8 +78,12 @@ def _trend_finding(periods: pd.DataFrame) -> str:
     first, last = full.iloc[0], full.iloc[-1]
     same, median = (last[measure] / first[measure] - 1 for measure in ("level", "median"))
     finding = f"From {first['name']} to {last['name']}, the price of the same home {movement(same)}"
-    if abs(np.log1p(median) - np.log1p(same)) < _NOTABLE_GAP:
+    gap = abs(np.log1p(median) - np.log1p(same))
+    if gap < _NOTABLE_GAP:
         return f"{finding}, much as the median price did."
+    # The medians of two periods also differ by luck, as those of neighbouring periods show.
+    if gap < 3 * np.log(full["median"] / full["level"]).diff().std() / np.sqrt(2):
+        return f"{finding}."
     return f"{finding}; the median price {movement(median)}, as the mix of homes sold changed too."
 
 
@@ -88,8 +92,8 @@ def seasons(market: Market, index: MarketIndex) -> Seasons:
     sales = _dated(market)
     periods = sales["date"].dt.to_period("M")
     whole = pd.period_range(periods.min(), periods.max())[1:-1]
-    if len(whole) < 10 or sales["date"].dt.month.nunique() < 3:
-        raise InputError("Seasons need a year of sales that are dated to the month.")
+    if len(whole) < 12 or sales["date"].dt.month.nunique() < 3:
+        raise InputError("Seasons need twelve whole months of sales that are dated to the month.")
     sales = sales[periods.between(whole[0], whole[-1])]
     steady = sales["price"] / np.exp(index.log_level(sales["date"]))
     years = whole.month.value_counts().sort_index()

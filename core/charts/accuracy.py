@@ -16,6 +16,8 @@ from .predictions import drawn_rows, sale_points
 from .theme import BLUE, GREY, GUIDE, ORANGE, faded, figure, hover_money, money_axis, plain
 
 MOST_BARS = 25
+# The ratio axis reaches this far past all but the wildest ratios, which would flatten the rest.
+_ROOM = np.array([-0.1, 0.1])
 
 
 def promised_against_real(errors: Errors) -> go.Figure:
@@ -97,6 +99,6 @@ def ratios_by_value(study: RatioStudy, currency: str) -> go.Figure:
             hovertemplate=f"{hover}<extra></extra>",
         ),
         xaxis=money_axis("Midway between value and price", currency),
-        yaxis={"title": "Value ÷ price"},
+        yaxis={"title": "Value ÷ price", "range": np.quantile(ratios, [0.005, 0.995]) + _ROOM},
     )
     return chart.add_hline(1, line=GUIDE)

@@ -28,7 +28,7 @@ from .theme import (
 _ORDINARY = {"marker": {"color": faded(BLUE, 0.5), "size": 4.5}, "showlegend": False}
 _COSTLY = {"marker": {"color": faded(ORANGE, 0.85), "size": 6, "symbol": "diamond"}}
 _BAND_POINTS = 24
-# Four charts redraw with the slider, and a browser's time goes on their dots.
+# A chart is redrawn with each move of the slider, and a browser's time goes on its dots.
 _MOST_POINTS = 600
 # An axis reaches this many times the span of the middle 98% beyond either end of it.
 _FENCE = 0.75

@@ -34,12 +34,12 @@ def comparables_map(grid: Grid, backdrop: np.ndarray, *, tiles: bool = False) ->
         backdrop, showlegend=False, marker={"size": 5, "color": faded(GREY, 0.5)}, hoverinfo="skip"
     )
     # Framed wide enough for a phone, and so that no marker is cut by the edge.
-    centre = np.nanmean(grid.points, axis=0)
-    frame = centre + [1.2, 1.8] * (grid.points - centre)
+    centre = (np.nanmin(grid.points, axis=0) + np.nanmax(grid.points, axis=0)) / 2
+    frame = centre + [1.2, 2.0] * (grid.points - centre)
     letters = {
         letter: sale.point
         for letter, sale in zip(LETTERS, grid.comparables, strict=False)
         if np.isfinite(sale.point).all()
     }
-    result = base_map(frame, others, *traces, tiles=tiles, height=360, names=letters)
-    return result.update_layout(showlegend=True, margin_t=32)
+    result = base_map(frame, others, *traces, tiles=tiles, height=360, names=letters, crowded=True)
+    return result.update_layout(showlegend=True, margin_t=38)

@@ -10,11 +10,11 @@ from .theme import figure
 
 # Like street tiles, the land is light in either theme.
 _LAND = {"id": "land", "type": "background", "paint": {"background-color": "#F1F3F5"}}
-_NAMES = {
+_LETTERING = {"text-field": ["get", "name"], "text-size": 12, "text-font": ["Arial Bold"]}
+_NAMES: dict[str, Any] = {
     "id": "names",
     "type": "symbol",
     "source": "names",
-    "layout": {"text-field": ["get", "name"], "text-size": 12, "text-font": ["Arial Bold"]},
     "paint": {"text-color": "#1B2733", "text-halo-color": "#FFFFFF", "text-halo-width": 2},
 }
 _STREETS = {
@@ -41,25 +41,27 @@ def base_map(
     tiles: bool = False,
     height: int = 520,
     names: Mapping[str, Sequence[float]] | None = None,
+    crowded: bool = False,
     snug: bool = False,
 ) -> go.Figure:
     """A map framed on (latitude, longitude) rows, of which at least one must be known.
 
     With `tiles`, the browser asks OpenStreetMap for the area viewed. `names` are written over the
-    traces, each at its point; the map reads no markup in them. With `snug`, the browser fits the
-    traces to its own width, unless some points stray or all are in one spot.
+    traces, each at its point; the map reads no markup in them, and leaves out any that would
+    overlap unless `crowded`. With `snug`, the browser fits the traces to its own width, unless
+    some points stray or all are in one spot.
     """
     view = _view(points[np.isfinite(points).all(axis=1)], height, snug)
     result = figure(
         *traces,
         height=height,
-        map=view | {"style": _style(names or {}), "layers": [_STREETS] if tiles else []},
+        map=view | {"style": _style(names or {}, crowded), "layers": [_STREETS] if tiles else []},
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
     return result.update_traces(below=_NAMES["id"])
 
 
-def _style(names: Mapping[str, Sequence[float]]) -> dict[str, Any]:
+def _style(names: Mapping[str, Sequence[float]], crowded: bool) -> dict[str, Any]:
     """Plotly's own styles are fetched from a server, and without one not even the points appear."""
     features = [
         {
@@ -70,7 +72,8 @@ def _style(names: Mapping[str, Sequence[float]]) -> dict[str, Any]:
         for name, (latitude, longitude) in names.items()
     ]
     source = {"type": "geojson", "data": {"type": "FeatureCollection", "features": features}}
-    return {"version": 8, "sources": {"names": source}, "layers": [_LAND, _NAMES]}
+    layer = _NAMES | {"layout": _LETTERING | {"text-allow-overlap": crowded}}
+    return {"version": 8, "sources": {"names": source}, "layers": [_LAND, layer]}
 
 
 def _view(points: np.ndarray, height: int, snug: bool) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def sales_map_chart(market: Market, found: SalesMap, size: Column | None, tiles:
         marker=_colours(measure, markers["value"].to_numpy()) | {"size": _sizes(markers["size"])},
     )
     result = base_map(points, dots, tiles=tiles, height=560, names=found.names, snug=True)
-    return result.update_layout(showlegend=False)
+    return result.update_layout(showlegend=False, margin_b=48)
 
 
 def _colours(measure: Measure, values: np.ndarray) -> dict[str, Any]:

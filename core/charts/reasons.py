@@ -36,7 +36,7 @@ def waterfall(reasons: Reasons, currency: str) -> go.Figure:
     return figure(
         bars,
         height=50 + 42 * len(texts),
-        xaxis=money_axis("", currency) | {"range": [start, max(running) + span / 2]},
+        xaxis=money_axis(None, currency) | {"range": [start, max(running) + span / 2]},
         yaxis={
             "tickvals": list(range(len(texts))),
             "ticktext": ["Typical home", *labels, "<b>This home</b>"],
@@ -44,6 +44,6 @@ def waterfall(reasons: Reasons, currency: str) -> go.Figure:
             "showgrid": False,
             "zeroline": False,
         },
-        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        margin={"t": 8, "b": 32},
         dragmode=False,
     )

@@ -64,7 +64,7 @@ def asking_in_range(estimate: Estimate, asking: float | None, currency: str) -> 
         band,
         *marks,
         height=200,
-        xaxis=money_axis("", currency) | {"range": [low - room, high + room]},
+        xaxis=money_axis(None, currency) | {"range": [low - room, high + room]},
         yaxis={"visible": False},
         showlegend=True,
         hovermode=False,

@@ -108,6 +108,12 @@ class Column:
     origin: Origin = Origin()
 
     @property
+    def kind(self) -> str:
+        """The role in words. Text with a note has been joined into other columns, or split."""
+        is_used_up = self.role is Role.TEXT and self.note is not None
+        return "Joined or split" if is_used_up else self.role.capitalize()
+
+    @property
     def headers(self) -> tuple[str, ...]:
         """The file's columns that this one is read from."""
         return self.origin.headers or (self.name,)

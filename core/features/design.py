@@ -12,6 +12,7 @@ from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, Column, Role
 from ..data.market import Market
 from .derived import DerivedFacts
 from .facts import UNSEEN, FactEncoder, coded
+from .implied import find_implications, with_implied
 from .skew import SkewCorrector
 
 KM_A_DEGREE = 111.195
@@ -77,6 +78,7 @@ class Designer(TransformerMixin, BaseEstimator):
         self.usual_[self._positions(Role.SALE_DATE, Role.SALE_TERMS)] = False
         self._choose_numbers(self.derive_.transform(facts))
         self._choose_codes(facts)
+        self.implications_ = find_implications(self._codes(facts, homes))
         self.located_ = self._positions(Role.LATITUDE)[:1] + self._positions(Role.LONGITUDE)[:1]
         known = facts[:, self.located_][np.isfinite(facts[:, self.located_]).all(axis=1)]
         located = len(self.located_) == 2 and len(known) >= 10 and np.ptp(known, axis=0).any()
@@ -136,17 +138,21 @@ class Designer(TransformerMixin, BaseEstimator):
         scaled = (corrected - self.means_) / self.spreads_
         # Far tails count for less and less, so that a typing slip can't run away with a price.
         inside = np.clip(scaled, self.low_, self.high_)
-        areas = [_areas(homes[name], cut, codes) for name, cut, codes in self.prefixes_]
+        is_full = np.isnan(facts[:, self.usual_]).sum(axis=1) <= self.usual_.sum() / 5
         dated = self._positions(Role.SALE_DATE)
         return Design(
             numbers=inside + np.arcsinh(scaled - inside),
-            codes=np.column_stack([facts[:, self.codes_], *areas]),
+            codes=with_implied(self._codes(facts, homes), self.implications_, ~is_full),
             points=None if self.centre_ is None else self._points(facts, self.centre_),
             years=facts[:, dated[0]] if dated else np.full(len(facts), np.nan),
-            is_full=np.isnan(facts[:, self.usual_]).sum(axis=1) <= self.usual_.sum() / 5,
+            is_full=is_full,
             number_inputs=self.number_inputs_,
             code_inputs=self.code_inputs_,
         )
+
+    def _codes(self, facts: np.ndarray, homes: pd.DataFrame) -> np.ndarray:
+        areas = [_areas(homes[name], cut, codes) for name, cut, codes in self.prefixes_]
+        return np.column_stack([facts[:, self.codes_], *areas])
 
     def _points(self, facts: np.ndarray, centre: np.ndarray) -> np.ndarray:
         degrees = (facts[:, self.located_] - centre + 180) % 360 - 180

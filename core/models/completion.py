@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from ..data.columns import YEAR_ROLES
 from ..data.market import Market
 from ..data.parts import settle_parts
 from .pipeline import scores_of
@@ -19,7 +20,8 @@ def completed(market: Market, pipeline: Pipeline, homes: pd.DataFrame) -> pd.Dat
     blanks, filled = {}, {}
     for column in market.features:
         values = homes[column.name].to_numpy(float if column.is_numeric else object, copy=True)
-        blank = blanks[column.name] = pd.isna(values)
+        is_never = column.tells_absence and column.role in YEAR_ROLES
+        blank = blanks[column.name] = pd.isna(values) & (not is_never)
         offered = market.sales[column.name].array.take(sales[blank].ravel())
         if column.is_numeric:
             wanted = modelled[column][blank] if column in modelled else None

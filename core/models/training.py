@@ -47,10 +47,10 @@ def train(
 ) -> Trained:
     """With `folds`, every sale is priced unseen, by a fit without its fold."""
     plan, final_plan = (plan_for(effort, len(market), is_final=last) for last in (False, True))
-    if (homes := len(np.unique(market.groups[market.trainable]))) < FEWEST_SALES:
+    if market.trainable_homes < FEWEST_SALES:
         raise InputError(
             f"Pricing needs at least {FEWEST_SALES} sales, each of another home, and this market "
-            f"has {homes}. Add sales, or clear a filter."
+            f"has {market.trainable_homes}. Add sales, or clear a filter."
         )
     tests = unseen_masks(market) if folds is None else [folds == fold for fold in np.unique(folds)]
     main, stages = main_facts(market), count()

@@ -1,6 +1,6 @@
 """The valuer: a fitted market that prices homes, with ranges, flags and reasons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,7 @@ from .calibration import as_ordinary
 from .completion import completed
 from .dating import valuation_dates
 from .flags import SEPARATOR, Flag, home_flags, written
-from .pipeline import opinions_of, scores_of
+from .pipeline import Opinions, opinions_of, scores_of
 from .reasons import Reasons, explain
 from .training import Progress, Trained, side_by_side, train
 from .trend import MarketIndex
@@ -123,6 +123,14 @@ class Valuer:
         low, high = _money(logs[:, None] + self._ranges.margins(opinions, level)).T
         flags += home_flags(self.market, self._filler, scores)
         return _money(logs), low, high, dates, written(flags, len(homes))
+
+    def ranges(self, homes: pd.DataFrame, levels: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
+        """Estimates, and the ends of their ranges by level, end and home, in one pass."""
+        parts = (scores_of(self.pipeline, self._prepared(part)) for part in _chunks(homes))
+        opinions = Opinions.joined([opinions_of(self.pipeline, scores) for scores in parts])
+        logs = self._ranges.recipe.estimates(opinions)
+        ends = [logs + self._ranges.margins(opinions, level).T for level in levels]
+        return _money(logs), _money(np.array(ends))
 
     def predict(self, homes: pd.DataFrame, as_of: Any = None) -> np.ndarray:
         """Estimates alone."""

@@ -67,7 +67,8 @@ def worst_misses(test: Backtest, market: Market) -> None:
     table = shared(("misses", test.digest), lambda: test.worst_misses(market))
     note(
         "The largest misses are often sales between relatives, homes in poor repair, or slips in "
-        "the data. Check them, and exclude any that are not true market sales."
+        "the data. Any that is not a true market sale can be excluded under Price drivers, "
+        "in the Outliers tab."
     )
     st.dataframe(table, hide_index=True, height="content", placeholder=UNKNOWN)
 
@@ -87,8 +88,8 @@ def _charts(test: Backtest, market: Market, grouping: str | None, group: str | N
     scatter, coverage = shared(("accuracy.charts", test.digest, grouping, group), draw)
     left, right = st.columns([3, 2], gap="large")
     with left:
-        st.subheader("Estimates against prices")
+        st.subheader("Estimates against prices", anchor=False)
         chart(scatter)
     with right:
-        st.subheader("Do the ranges keep their promise?")
+        st.subheader("Do the ranges keep their promise?", anchor=False)
         chart(coverage)

@@ -9,7 +9,7 @@ from core.analysis.broker_findings import band_finding, cautions
 from core.analysis.broker_scores import Comparison
 from core.analysis.broker_tables import Table, coverage_table
 from core.charts.broker_bands import Panel, draw_panels
-from pages.common.broker_controls import with_level
+from pages.common.broker_controls import at_level, with_level
 from pages.common.broker_results import show_table
 from pages.common.caching import computed
 from pages.common.display import chart, literal, note
@@ -25,17 +25,19 @@ _BANDS = (
 )
 
 
-def show(comparison: Comparison) -> None:
-    top = st.container()
-    st.subheader("Do the ranges hold?", help=_BANDS, anchor=False)
-    panels, legend, finding, coverage = computed(_view, with_level(comparison))
-    for side, (column, panel) in enumerate(zip(top.columns(2), panels, strict=True)):
+def show_estimates(comparison: Comparison) -> None:
+    panels, legend, _, _ = computed(_view, at_level(comparison))
+    for side, (column, panel) in enumerate(zip(st.columns(2), panels, strict=True)):
         with column:
             st.markdown(f"**{panel.title}**  \n{literal(panel.summary)}", help=_ERROR)
             chart(panel.against_actual, key=f"broker.actual.{side}")
-    with top:
-        note(legend)
-    st.markdown(literal(finding))
+    note(legend)
+
+
+def show_residuals(comparison: Comparison) -> None:
+    top = st.container()
+    panels, _, finding, coverage = computed(_view, with_level(comparison))
+    top.markdown(f"**{literal(finding)}**", help=_BANDS)
     for side, (column, panel) in enumerate(zip(st.columns(2), panels, strict=True)):
         with column:
             st.markdown(f"**{panel.title}**")

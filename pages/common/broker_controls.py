@@ -13,10 +13,27 @@ from core.formats import money, percent
 from pages.common.broker_results import at_every_strength
 from pages.common.caching import computed
 from pages.common.display import literal
+from pages.common.state import workspace
+from pages.common.views import section
 from pages.common.widgets import kept
 
+_LEVEL, _AUTOMATIC, _FACTS = "broker.level", "broker.automatic", "broker.facts"
 _COSTLY_SHARES = (0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.1, 0.12, 0.15, 0.2, 0.25, 0.3)
-_TESTS = {False: "Every sale in turn (10 folds)", True: "One fifth of the sales"}
+_CHOOSING = "Choosing the facts…"
+_SWITCHES = {
+    "log_sizes": (
+        "Use the log of skewed sizes",
+        "Then each 10% of extra size adds the same, and a few huge lots can't tilt the line.",
+    ),
+    "log_price": (
+        "Use the log of the price",
+        "Then each fact adds a percentage instead of a sum of money.",
+    ),
+    "split": (
+        "Test on one fifth of the sales only",
+        "A train/test split. Otherwise every sale is tested in turn, in 10 folds.",
+    ),
+}
 
 
 def chosen_comparison(market: Market) -> Comparison:
@@ -26,21 +43,30 @@ def chosen_comparison(market: Market) -> Comparison:
         name = _approach()
     with second:
         strength = _strength(Fit(name).is_weighted)
-    with box.container(horizontal=True, vertical_alignment="center"):
+    recipe = _recipe(market)
+    with box.container(horizontal=True):
         st.caption(APPROACHES[name].meaning, width="stretch")
-        with st.popover("Model settings", icon=":material/tune:", type="tertiary"):
-            recipe = _recipe(market)
-    study = computed(Study, market, recipe)
+        fold = section("Model settings", "tune")
+    if fold.open:
+        with fold:
+            _settings(market, recipe)
+    study = computed(Study, market, recipe, working=_CHOOSING)
     with third:
         share = _costly_share(study)
     return at_every_strength(study, fit_of(name, strength, share), share)
+
+
+def at_level(comparison: Comparison) -> Comparison:
+    """At the level last chosen, in a view that does not offer the choice."""
+    level = workspace().settings.get(_LEVEL)
+    return replace(comparison, level=level) if level in LEVELS else comparison
 
 
 def with_level(comparison: Comparison) -> Comparison:
     level = kept(
         st.segmented_control,
         "The range should hold",
-        "broker.level",
+        _LEVEL,
         comparison.level,
         options=LEVELS,
         format_func=percent,
@@ -100,49 +126,33 @@ def _thresholds(study: Study) -> dict[float, str]:
 
 
 def _recipe(market: Market) -> Recipe:
-    log_sizes = kept(
-        st.toggle,
-        "Use the log of skewed sizes",
-        "broker.log_sizes",
-        True,
-        help="Then each 10% of extra size adds the same, and a few huge lots can't tilt the line.",
-    )
-    log_price = kept(
-        st.toggle,
-        "Use the log of the price",
-        "broker.log_price",
-        False,
-        help="Then each fact adds a percentage instead of a sum of money.",
-    )
-    recipe = Recipe(log_sizes=log_sizes, log_price=log_price)
-    facts = _facts(market, recipe)
-    split = kept(
-        st.radio, "Test on", "broker.split", False, options=list(_TESTS), format_func=_TESTS.get
-    )
-    return replace(recipe, facts=facts, split=split)
+    """As the settings stand, whether or not they are on show."""
+    settings, offered = workspace().settings, computed(_titles, market)
+    switches = {name: settings.get(f"broker.{name}", getattr(Recipe, name)) for name in _SWITCHES}
+    facts = () if settings.get(_AUTOMATIC, True) else tuple(settings.get(_FACTS, ()))
+    return Recipe(facts=facts if set(facts) <= set(offered) else (), **switches)
 
 
-def _facts(market: Market, recipe: Recipe) -> tuple[str, ...]:
-    study = computed(Study, market, recipe, working="Choosing the facts…")
+def _titles(market: Market) -> dict[str, str]:
+    return {column.name: column.title for column in facts_on_offer(market)}
+
+
+def _settings(market: Market, recipe: Recipe) -> None:
+    for name, (label, meaning) in _SWITCHES.items():
+        kept(st.toggle, label, f"broker.{name}", getattr(Recipe, name), help=meaning)
+    study = computed(Study, market, replace(recipe, facts=()), working=_CHOOSING)
     selected = [term.column for term in study.design.terms]
-    automatic = kept(
-        st.toggle,
-        "Choose the facts for me",
-        "broker.automatic",
-        True,
-        help="Forward selection adds the most useful fact, one at a time, while it clearly helps.",
-    )
-    if automatic:
+    meaning = "Forward selection adds the most useful fact, one at a time, while it clearly helps."
+    if kept(st.toggle, "Choose the facts for me", _AUTOMATIC, True, help=meaning):
         st.caption(literal(", ".join(column.label for column in selected)))
-        return ()
-    titles = {column.name: column.title for column in facts_on_offer(market)}
-    chosen = kept(
+        return
+    titles = computed(_titles, market)
+    kept(
         st.multiselect,
         "Facts in the line",
-        "broker.facts",
+        _FACTS,
         [column.name for column in selected],
         options=list(titles),
         format_func=titles.get,
         placeholder="Chosen for you until you add one",
     )
-    return tuple(chosen)

@@ -18,6 +18,10 @@ from pages.common.state import workspace
 from pages.common.widgets import kept, widget_key
 
 _MOST_GRADES = 40
+_WIDTHS = {
+    name: st.column_config.Column(width=width)
+    for name, width in (("Prices homes", 100), ("Part of", 90), ("Note", 380))
+}
 _AREA_UNITS = ("", SQUARE_FEET, SQUARE_METRES, "acres", "ha")
 
 
@@ -26,9 +30,9 @@ def show(reading: Reading) -> None:
     lead(
         f"Homes are priced on {len(market.features):,} of {counted(len(market.columns), 'column')}."
     )
-    table, editor = st.columns([2, 1])
-    table.dataframe([_described(column) for column in market.columns], hide_index=True)
-    with editor.container(border=True):
+    rows = [_described(column) for column in market.columns]
+    st.dataframe(rows, hide_index=True, height=320, column_config=_WIDTHS)
+    with st.container(border=True).grid(3, min_column_width=220, vertical_alignment="bottom"):
         _editor(market)
     _set_aside(market)
 
@@ -36,7 +40,7 @@ def show(reading: Reading) -> None:
 def _described(column: Column) -> dict[str, str]:
     return {
         "Column": column.name,
-        "Read as": column.role.capitalize() + (f" ({column.unit})" if column.unit else ""),
+        "Read as": column.kind + (f" ({column.unit})" if column.unit else ""),
         "Prices homes": "Yes" if column.is_feature else "No",
         "Part of": (column.part_of or "").capitalize(),
         "Note": column.set_aside or column.note or " < ".join(column.levels),

@@ -3,12 +3,15 @@
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 import streamlit as st
 
 from core.data.columns import DATE_ROLES, YEAR_ROLES, Column, Role
+from core.data.market import Market
 from core.data.record import Reading
 from core.data.samples import SAMPLES
 from core.formats import UNKNOWN, counted
+from pages.common.caching import computed
 from pages.common.display import lead, note
 from pages.common.state import workspace
 from pages.common.views import choice
@@ -34,7 +37,7 @@ def show(reading: Reading) -> None:
         "Sales used": len(market),
         "Rows left out": sum(reading.excluded.values()),
         "Facts that price a home": len(market.features),
-        "Unreadable cells": sum(cells.count for cells in reading.unreadable),
+        "Cells taken as unknown": sum(cells.count for cells in reading.unreadable),
     }
     with st.container(horizontal=True):
         for label, count in figures.items():
@@ -48,36 +51,46 @@ def show(reading: Reading) -> None:
     _unreadable(reading)
 
 
-def rows(cells: pd.DataFrame, total: int, **options: Any) -> None:
+def rows(cells: pd.DataFrame | pa.Table, total: int, **options: Any) -> None:
     st.dataframe(cells, hide_index=True, placeholder=UNKNOWN, **options)
     if len(cells) < total:
         note(f"The first {len(cells):,} of {counted(total, 'row')}.")
 
 
 def _understood(reading: Reading) -> None:
-    market = reading.market
+    table, formats = computed(_first_sales, reading.market)
+    rows(table, len(reading.market), column_config=formats)
+
+
+def _first_sales(market: Market) -> tuple[pa.Table, dict[str, Any]]:
     first = [column for role in _FIRST_ROLES if (column := market.find(role))]
     columns = list(dict.fromkeys([*first, *market.features]))
     table = market.sales.head(SHOWN_ROWS)[[column.name for column in columns]]
     # A category would send every one of its levels to the browser.
     table = table.astype({column.name: "str" for column in columns if column.is_categorical})
-    rows(table, len(market), column_config={column.name: _format(column) for column in columns})
+    return pa.table(table.reset_index(drop=True)), {
+        column.name: _format(column) for column in columns
+    }
 
 
 def _format(column: Column) -> Any:
+    # Left to find the widths, the browser formats and measures the cells of every column.
+    width = max(40 + 7 * len(column.title), 95 if column.is_numeric else 150)
     if column.role in DATE_ROLES:
-        return st.column_config.DateColumn(column.title, format="D MMM YYYY")
+        return st.column_config.DateColumn(column.title, width=width, format="D MMM YYYY")
     if column.is_numeric:
         style = "plain" if column.role in YEAR_ROLES else "localized"
-        return st.column_config.NumberColumn(column.title, format=style)
-    return column.title
+        return st.column_config.NumberColumn(column.title, width=width, format=style)
+    return st.column_config.Column(column.title, width=width)
 
 
 def _unreadable(reading: Reading) -> None:
     if not reading.unreadable:
         return
-    st.subheader("Unreadable cells", anchor=False)
-    note("These count as unknown. If a whole column is misread, change its role under Columns.")
+    st.subheader("Cells taken as unknown", anchor=False)
+    note(
+        "These could not be read, or can't be true. If a whole column is misread, change its role under Columns."
+    )
     table = [
         {"Column": cells.column, "Cells": cells.count, "Examples": " · ".join(cells.examples)}
         for cells in reading.unreadable

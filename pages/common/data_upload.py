@@ -5,7 +5,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.data.limits import MAX_COLUMNS, MAX_ROWS
+from core.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from core.data.tables import read_tables
 from core.data.workspace_file import SUFFIX, unpack
 from core.data.workspace_sales import Draft, untouched
@@ -39,8 +39,9 @@ def _uploader(label: str, advice: str, *, new_market: bool) -> None:
         f"**{label}**",
         accept_multiple_files=True,
         key=f"upload.{new_market}.{turn}",
-        help=f"Several files with the same columns are combined. Up to {MAX_ROWS:,} rows and "
-        f"{MAX_COLUMNS} columns. Files go no further than the computer that runs Homeworth.",
+        help=f"Several files with the same columns are combined. Up to {MAX_ROWS:,} rows, "
+        f"{MAX_COLUMNS} columns and {MAX_CELLS:,} cells. Files go no further than the computer "
+        "that runs Homeworth.",
     )
     st.caption(advice)
     if not files:

@@ -8,7 +8,8 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-_MARKUP = re.compile(r"([!-/:-@\[-`{-~])")
+# Screen readers are given a label with its escapes, so harmless punctuation has none.
+_MARKUP = re.compile(r"([!#$&*+\-:<=>@\[-`{-~]|(?<=\d)[.)](?= |$))")
 
 
 def literal(text: object) -> str:
@@ -32,7 +33,7 @@ def lacking(sentence: str) -> None:
 
 def chart(figure: go.Figure, **options: Any) -> Any:
     config = {"displaylogo": False, "displayModeBar": False} | options.pop("config", {})
-    return st.plotly_chart(figure, config=config, **options)
+    return st.plotly_chart(figure, theme=None, config=config, **options)
 
 
 def download(label: str, file_name: str, content: Callable[[], bytes], **options: Any) -> None:

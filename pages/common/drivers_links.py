@@ -41,8 +41,8 @@ def show_correlations(market: Market) -> None:
         lead(finding)
     chart(heat_map)
     note(
-        "The columns most correlated with price, with alike ones side by side. Blue rise "
-        "together; orange move in opposite ways."
+        "Only the columns most correlated with price are drawn, with alike ones side by side. Blue "
+        "rise together; orange move in opposite ways."
     )
     if not pairs.empty:
         _show_redundancy(market, pairs)
@@ -56,7 +56,7 @@ def _correlated(market: Market, method: str, most: int) -> tuple[str, go.Figure,
 def _show_redundancy(market: Market, pairs: pd.DataFrame) -> None:
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        st.subheader("The most alike pairs")
+        st.subheader("The most alike pairs", anchor=False)
         note("Near 1 or −1, a model gains little from having both.")
         st.dataframe(
             pairs, hide_index=True, column_config={"Correlation": NumberColumn(format="%.2f")}
@@ -67,6 +67,7 @@ def _show_redundancy(market: Market, pairs: pd.DataFrame) -> None:
             help="The variance inflation factor is 1 for a column that the others say nothing "
             "about. Above 10, a regression can't tell its effect from theirs. A blank means "
             "that other columns add up to it exactly.",
+            anchor=False,
         )
         table = computed(inflation, market)
         note(inflation_finding(table))
@@ -93,7 +94,7 @@ def show_tests(market: Market) -> None:
         lead(tested.finding)
     _show_tested(tested)
     note("Among many sales, even a tiny difference is beyond chance. The Ranking shows its size.")
-    st.subheader("Categories that go together")
+    st.subheader("Categories that go together", anchor=False)
     with if_possible():
         tested = computed(pair_tests, market, working="Testing each pair…")
         lead(tested.finding)
@@ -118,7 +119,7 @@ def _show_tested(tested: Tested) -> None:
                 help="Many combinations have very few sales, so the p-value is rough."
             ),
             "Corrected p": NumberColumn(
-                format="%.4f",
+                format="%.2g",
                 help="Below 0.05, chance is an unlikely explanation, even allowing for the "
                 "number of tests run (Benjamini-Hochberg).",
             ),

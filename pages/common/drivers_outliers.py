@@ -35,12 +35,14 @@ def show(market: Market) -> None:
     note(hint)
     if ids := _picked(event):
         rows = np.flatnonzero(market.sales.index.isin(ids))
-        st.subheader(f"{counted(len(rows), 'sale')} picked on the chart")
+        st.subheader(f"{counted(len(rows), 'sale')} picked on the chart", anchor=False)
         table = outliers.outlier_table(market, found, rows[:_MOST_LISTED])
         _offer_exclusion(market, _ticked(market, table, "picked") or ids)
     elif not flagged.empty:
         cut = len(flagged) < len(found.flagged)
-        st.subheader(f"The {len(flagged)} most unusual sales" if cut else "The unusual sales")
+        st.subheader(
+            f"The {len(flagged)} most unusual sales" if cut else "The unusual sales", anchor=False
+        )
         _offer_exclusion(market, _ticked(market, flagged, "flagged"))
     show_excluded()
 
@@ -130,7 +132,7 @@ def show_excluded() -> None:
         return
     screened = state.screened_market()
     table = outliers.excluded_table(screened, space.held_out, space.invalid)
-    st.subheader(f"{counted(len(table), 'sale')} excluded by hand")
+    st.subheader(f"{counted(len(table), 'sale')} excluded by hand", anchor=False)
     ticked = _ticked(screened, table, "excluded")
     label = f"Undo for {counted(len(ticked), 'sale')}" if ticked else "Undo all"
     if st.button(label, icon=":material/undo:"):

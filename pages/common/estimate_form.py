@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -18,7 +18,8 @@ from pages.common.display import literal, note
 from pages.common.estimate_fields import fact_input, field_grid
 from pages.common.home import set_fact, start_home
 from pages.common.state import workspace
-from pages.common.widgets import kept, widget_key
+from pages.common.views import section
+from pages.common.widgets import kept
 
 if TYPE_CHECKING:
     from core.models.valuer import Valuer
@@ -32,13 +33,15 @@ def show(place: DeltaGenerator, form: Form, home: Facts, valuer: "Valuer | None"
 
 def _main_facts(form: Form, home: Facts) -> None:
     entered = form.valid(workspace().home)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True):
         estimate_known.search(form)
         st.button(
             "New home", icon=":material/restart_alt:", on_click=start_home, disabled=not entered
         )
+    # Always drawn, so that the fields keep their places and the focus.
+    with st.container():
         if known := home_name(form.market, home):
-            st.markdown(f":material/home_pin: **{literal(known)}**", width="content")
+            st.markdown(f":material/home_pin: **{literal(known)}**")
     grid = field_grid()
     for field in form.main:
         name = field.column.name
@@ -48,20 +51,16 @@ def _main_facts(form: Form, home: Facts) -> None:
 
 def _further_facts(form: Form, home: Facts, valuer: "Valuer | None") -> None:
     if form.location:
-        section = _section("Location", "location_on")
-        if section.open:
-            with section:
+        fold = section("Location", "location_on")
+        if fold.open:
+            with fold:
                 _fields(form, form.location, home, {})
                 estimate_location.show(form, home)
     if form.details:
-        section = _section("More details", "tune")
-        if section.open:
-            with section:
+        fold = section("More details", "tune")
+        if fold.open:
+            with fold:
                 _details(form, home, valuer)
-
-
-def _section(title: str, icon: str) -> Any:
-    return st.expander(title, icon=f":material/{icon}:", key=widget_key(title), on_change="rerun")
 
 
 def _details(form: Form, home: Facts, valuer: "Valuer | None") -> None:

@@ -6,18 +6,18 @@ from core.analysis.form import Form
 from core.analysis.known_homes import MOST_FOUND, KnownHome, search_homes
 from pages.common.display import literal, note
 from pages.common.home import ASKING_PRICE, start_home
+from pages.common.views import section
 from pages.common.widgets import widget_key
 
 
 def search(form: Form) -> None:
-    key = widget_key("known")
-    panel = st.popover("Find a known home", icon=":material/search:", key=key, on_change="rerun")
+    panel = section("Find a known home", "search", "known")
     if not panel.open:
         return
 
     def choose(home: KnownHome) -> None:
         start_home(home.facts, {ASKING_PRICE: home.asking} if home.asking else None)
-        st.session_state[key] = False
+        st.session_state[widget_key("known")] = False
 
     with panel:
         if not form.identity:

@@ -24,7 +24,8 @@ _STYLE = """<style>
 .st-key-price [data-testid="stMetricValue"] { font-size: clamp(1.8rem, 3.2vw, 2.8rem); }
 .st-key-price [data-testid="stMetricValue"] * { font-weight: 700; white-space: normal; }
 .st-key-price [data-testid="stCaptionContainer"] p { line-height: 1.35; }
-div:has(> .st-key-price) { position: sticky; top: 4.5rem; }
+[data-testid="stWidgetLabel"] em, [data-testid="stNumberInput"]:has(em) input { opacity: 0.65; }
+[data-testid="stLayoutWrapper"]:has(> .st-key-price) { position: sticky; top: 4.5rem; }
 div:has(> .price-bar), div:has(> div > .price-bar) { display: contents; }
 .price-bar { display: none; }
 @media (max-width: 640px) {
@@ -40,11 +41,7 @@ div:has(> .price-bar), div:has(> div > .price-bar) { display: contents; }
 
 
 def show(place: DeltaGenerator, valuer: "Valuer", form: Form, home: Facts) -> "Estimate":
-    terms, currency = current_terms(valuer), valuer.market.currency
-    inputs = (valuer.market.digest, home, terms)
-    estimate = remembered(
-        "price", inputs, lambda: valuer.estimate_one(home, terms.level, terms.as_of)
-    )
+    estimate, currency = _estimate("price", valuer, home), valuer.market.currency
     with place.container(border=True, key="price"):
         st.metric("Estimated price", literal(money(estimate.price, currency)))
         lead(words.range_sentence(estimate, currency))
@@ -59,6 +56,12 @@ def show(place: DeltaGenerator, valuer: "Valuer", form: Form, home: Facts) -> "E
     return estimate
 
 
+def _estimate(name: str, valuer: "Valuer", home: Facts) -> "Estimate":
+    terms = current_terms(valuer)
+    inputs = (valuer.market.digest, home, terms)
+    return remembered(name, inputs, lambda: valuer.estimate_one(home, terms.level, terms.as_of))
+
+
 def _keep_in_view(estimate: "Estimate", currency: str) -> None:
     price, span = (
         escape(money(estimate.price, currency)),
@@ -70,7 +73,10 @@ def _keep_in_view(estimate: "Estimate", currency: str) -> None:
 def _notes(valuer: "Valuer", form: Form, home: Facts, estimate: "Estimate") -> list[str]:
     notes = [words.date_sentence(estimate.valued_at, valuer.index.last if valuer.index else None)]
     if assumed := form.assumed(workspace().home):
-        notes.append(words.assumed_sentence(len(assumed)))
+        names = {column.name for column in assumed}
+        entered = {name: value for name, value in home.items() if name not in names}
+        without = _estimate("price without", valuer, entered) if entered else None
+        notes.append(words.assumed_sentence(len(assumed), without, valuer.market.currency))
     # The answer turns on which facts are known, so a change of value need not ask again.
     known = {
         name: means_absent(field.column, home[name])

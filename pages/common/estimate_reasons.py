@@ -13,14 +13,17 @@ from pages.common.display import chart, lead, note
 def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     currency = valuer.market.currency
 
-    def drawn() -> tuple[str, Figure]:
+    def drawn() -> tuple[str, Figure | None]:
         reasons = valuer.reasons(home, estimate.valued_at)
-        return reasons_sentence(reasons, currency), waterfall(main_reasons(reasons), currency)
+        figure = waterfall(main_reasons(reasons), currency) if reasons.steps else None
+        return reasons_sentence(reasons, currency), figure
 
     sentence, figure = remembered(
         "reasons", (valuer.market.digest, home, estimate.valued_at), drawn
     )
     lead(sentence)
+    if figure is None:
+        return
     chart(figure)
     note(
         "Each bar is what one fact adds or takes away, against the typical home. "

@@ -13,6 +13,7 @@ from core.models.valuer import Estimate, Valuer
 from core.reports.client import Broker, compose_report, summary, title_of
 from core.reports.grid import grid_workbook
 from core.reports.logo import SUFFIXES, shrunk_logo
+from core.reports.pdf import printing_warning, report_pdf
 from pages.common.display import download, lead, literal, note
 from pages.common.grid_state import current_grid
 from pages.common.home import current_form
@@ -38,8 +39,6 @@ def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     assumed = [column.name for column in current_form(market).assumed(workspace().home)]
 
     def pdf() -> bytes:
-        from core.reports.pdf import report_pdf
-
         choices = {"title": title, "recommended": recommended, "assumed": assumed}
         return report_pdf([compose_report(valuer, home, estimate, grid, **choices)], broker)
 
@@ -48,6 +47,8 @@ def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
 
     with opening:
         lead(summary(estimate, recommended, market.currency))
+    if warning := printing_warning(grid, title or title_of(market, home), name):
+        st.warning(literal(warning))
     with st.container(horizontal=True):
         download("Download the report (PDF)", "pricing-report.pdf", pdf, type="primary")
         download("Download the grid (Excel)", "comparables.xlsx", workbook)

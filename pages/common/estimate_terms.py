@@ -11,6 +11,7 @@ from core.formats import counted, percent
 from pages.common.caching import shared
 from pages.common.display import note
 from pages.common.state import workspace
+from pages.common.views import section
 from pages.common.widgets import kept, widget_key
 
 if TYPE_CHECKING:
@@ -42,9 +43,7 @@ def latest_date(valuer: "Valuer") -> pd.Timestamp | None:
 
 
 def terms_control(valuer: "Valuer") -> None:
-    panel = st.popover(
-        "Range and date", icon=":material/settings:", key=widget_key("terms"), on_change="rerun"
-    )
+    panel = section("Range and date", "settings", "terms")
     if panel.open:
         with panel:
             _level(valuer)

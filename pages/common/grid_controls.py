@@ -7,7 +7,7 @@ from core.analysis.form import identity_columns
 from core.analysis.grid import Grid
 from core.analysis.grid_edits import LONGEST_LABEL, MOST_COMPARABLES, GridEdits
 from core.analysis.grid_lines import Line
-from core.analysis.grid_text import lettered
+from core.analysis.grid_text import LETTERS, lettered
 from core.data.market import Facts
 from core.errors import InputError
 from core.models.valuer import Estimate, Valuer
@@ -29,13 +29,13 @@ def recheck_notice(home: Facts) -> None:
 
 
 def chosen_sales(grid: Grid) -> None:
-    for name, sale in zip(lettered(grid), grid.comparables, strict=True):
+    for letter, name, sale in zip(LETTERS, lettered(grid), grid.comparables, strict=False):
         row = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
         row.container().markdown(f"**{literal(name)}**  \n{literal(sale.summary)}")
         key = widget_key(f"grid.weight.{sale.id}")
         st.session_state[key] = float(sale.weight)
         row.number_input(
-            "Weight",
+            f"Weight {letter}",
             min_value=0.0,
             max_value=100.0,
             step=0.5,
@@ -43,11 +43,11 @@ def chosen_sales(grid: Grid) -> None:
             key=key,
             on_change=_weigh,
             args=[sale.id, key],
-            width=60,
+            width=66,
         )
         row.button(
-            "Drop",
-            key=widget_key(f"grid.drop.{sale.id}"),
+            f"Drop {letter}",
+            key=widget_key(f"grid.drop.{letter}"),
             on_click=lambda sale=sale.id: store_edits(current_edits().dropping(sale)),
             disabled=len(grid.comparables) == 1,
         )

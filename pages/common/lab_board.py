@@ -51,7 +51,7 @@ def _missing_models(lab: Lab) -> None:
 
 
 def _locked_fifth(lab: Lab, board: list[Entry]) -> None:
-    st.subheader("The locked fifth")
+    st.subheader("The locked fifth", anchor=False)
     note(findings.locked_note(board, lab.notes.locked, len(lab.locked)))
     entries = {entry.name: entry for entry in board}
     with controls():

@@ -74,7 +74,7 @@ def _weights(members: list[Entry]) -> tuple[float, ...]:
 
 
 def _correlations(lab: Lab, members: list[Entry]) -> None:
-    st.subheader("Do they miss on the same homes?")
+    st.subheader("Do they miss on the same homes?", anchor=False)
     key, prices = findings.identity(members), lab.bench.market.prices
     correlations = remembered(
         "lab.errors", key, lambda: findings.error_correlations(members, prices)

@@ -79,7 +79,7 @@ def _effects(lab: Lab, recipe: Single) -> None:
 
 
 def _selection(lab: Lab, recipe: Single) -> None:
-    st.subheader("How many facts are enough?")
+    st.subheader("How many facts are enough?", anchor=False)
     st.button(
         "Eliminate facts step by step",
         on_click=lab.measure_curve,

@@ -28,7 +28,7 @@ def show(valuer: Valuer, source: Source) -> None:
         names = listed([f"“{name}”" for name in priced.unmatched[:12]])
         st.info(literal(f"Not used, as the sales have no such column: {names}."))
     rows = priced.ranking
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True):
         _downloads(priced.table)
         terms_control(valuer)
         has_both = 0 < len(priced.flagged) < len(rows)

@@ -9,6 +9,7 @@ import streamlit as st
 from core.analysis.list_sources import template, unsold_listings
 from core.data.homes import Homes, read_homes
 from core.data.market import Market, digest_of
+from core.errors import InputError
 from core.reports.tables import csv_bytes
 from pages.common.display import download, literal, note
 from pages.common.home import current_form
@@ -16,8 +17,8 @@ from pages.common.state import workspace
 from pages.common.widgets import widget_key
 
 _UPLOAD = "list.upload"
-# A larger list would slow each save of the workspace, so it lasts only as long as the tab.
-_LARGEST_SAVED = 300_000
+# A larger list would slow each save of the workspace, so only its name outlasts the tab.
+_LARGEST_SAVED = 200_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def choose(market: Market) -> Source:
         help="Give as many facts as you have, under the template's headers or your sales file's. "
         "Add asking prices to rank the homes by over- and under-pricing.",
     )
-    upload = st.session_state.get(widget_key(_UPLOAD)) or workspace().settings.get(_UPLOAD)
+    upload = workspace().settings.get(_UPLOAD)
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Download a template", "homes-to-price.csv", lambda: csv_bytes(template(form)))
         if upload:
@@ -46,8 +47,7 @@ def choose(market: Market) -> Source:
                     f"Remove {literal(upload['name'])}", icon=":material/close:", on_click=_forget
                 )
             return Source(
-                upload["digest"],
-                lambda: read_homes((upload["name"], b64decode(upload["content"])), market),
+                upload["digest"], lambda: read_homes((upload["name"], _content(upload)), market)
             )
         if len(market.listings):
             note("Until you upload a list, these are the unsold listings in your sales file.")
@@ -59,12 +59,21 @@ def choose(market: Market) -> Source:
 def _store(key: str) -> None:
     _forget()
     if file := st.session_state[key]:
-        content = b64encode(file.getvalue()).decode()
-        upload = {"name": file.name, "digest": digest_of(file.name, content), "content": content}
+        content = file.getvalue()
+        upload = {"name": file.name, "digest": digest_of(file.name, content)}
         if len(content) <= _LARGEST_SAVED:
-            workspace().settings[_UPLOAD] = upload
+            upload["content"] = b64encode(content).decode()
         else:
-            st.session_state[widget_key(_UPLOAD)] = upload
+            st.session_state[widget_key(_UPLOAD)] = content
+        workspace().settings[_UPLOAD] = upload
+
+
+def _content(upload: dict[str, str]) -> bytes:
+    if "content" in upload:
+        return b64decode(upload["content"])
+    if widget_key(_UPLOAD) not in st.session_state:
+        raise InputError(f'"{upload["name"]}" was too long to keep. Upload it again to price it.')
+    return st.session_state[widget_key(_UPLOAD)]
 
 
 def _forget() -> None:

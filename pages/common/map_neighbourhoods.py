@@ -47,8 +47,8 @@ def _show_table(market: Market, table: pd.DataFrame) -> None:
             format=money, max_value=table["Median price"].max(), color=BLUE, width=160
         ),
         "Vs market": NumberColumn(format="%+.0f%%", help="Against the whole market's median."),
-        "25% under": NumberColumn(format=money, help="A quarter of the homes sold for less."),
-        "25% over": NumberColumn(format=money, help="A quarter of the homes sold for more."),
+        "A quarter below": NumberColumn(format=money, help="A quarter of the homes sold for less."),
+        "A quarter above": NumberColumn(format=money, help="A quarter of the homes sold for more."),
     }
     if (per_area := per_area_title(market)) in table:
         pattern = amount_format(table[per_area].median(), market.currency)
@@ -58,7 +58,7 @@ def _show_table(market: Market, table: pd.DataFrame) -> None:
 
 
 def _show_pair(market: Market, name: str, busiest: list[str]) -> None:
-    st.subheader("Side by side")
+    st.subheader("Side by side", anchor=False)
     places = sorted(busiest)
     with controls():
         first = kept(st.selectbox, "Compare", "map.first", busiest[0], options=places, width=260)

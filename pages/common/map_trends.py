@@ -27,7 +27,7 @@ def show(market: Market) -> None:
         help="A constant-quality index: a regression allows for each home's facts and place, and "
         "what is left is the effect of the date. It is 100 at the last sale.",
     )
-    st.subheader("Seasons")
+    st.subheader("Seasons", anchor=False)
     with if_possible():
         finding, figures = computed(_seasons, market)
         lead(finding)

@@ -26,7 +26,7 @@ def show(market: Market) -> None:
         counts = {"Unknown": count, "Has none": count}
         st.dataframe(found.table(), hide_index=True, column_config=counts)
     if overlap:
-        st.subheader("What goes missing together")
+        st.subheader("What goes missing together", anchor=False)
         lead(found.together)
         chart(overlap)
         note("Each square: of the sales where either fact is unknown, the share where both are.")

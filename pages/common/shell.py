@@ -3,6 +3,7 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from core.charts.theme import INK
 from core.errors import InputError
 from pages.common import sidebar, state
 from pages.common.failures import warn
@@ -18,10 +19,15 @@ _STYLE = """<style>
 [data-testid="stSidebarUserContent"] {padding-block: 0.75rem 0}
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] {gap: 0.6rem}
 </style>"""
+# Charts take the theme's text colour. One whose width is not whole would be drawn twice.
+_CHART_STYLE = f"""<style>
+text[style*="{INK}"] {{fill: currentColor !important; fill-opacity: 0.8 !important}}
+[data-testid="stFullScreenFrame"] {{width: round(down, 100%, 1px)}}
+</style>"""
 
 
 def show(page: StreamlitPage) -> None:
-    st.html(_STYLE)
+    st.html(_STYLE + _CHART_STYLE)
     # Always drawn, so that a message does not move the page's elements and reset them.
     banner = st.container()
     try:

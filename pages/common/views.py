@@ -9,7 +9,7 @@ import streamlit as st
 from core.data.columns import Column
 from core.errors import InputError
 from pages.common.display import lacking
-from pages.common.widgets import kept
+from pages.common.widgets import kept, widget_key
 
 Subjects = TypeVarTuple("Subjects")
 
@@ -40,6 +40,12 @@ def show_views(
         if tab.open:
             with tab, if_possible():
                 show(*subjects)
+
+
+def section(title: str, icon: str, name: str | None = None) -> Any:
+    """A fold, to be filled only while `.open`. A popover's content is out of the Tab key's way."""
+    key = widget_key(name or title)
+    return st.expander(title, icon=f":material/{icon}:", key=key, on_change="rerun")
 
 
 def choice(

@@ -26,7 +26,7 @@ def test_the_slider_moves_wls_alone_and_fits_nothing(open_page, windsor, monkeyp
     before = charts(app)
     monkeypatch.setattr(Study, "_training", lambda *_: pytest.fail("a line was fitted"))
     after = charts(app.slider[0].set_value(2.0).run())
-    assert [old == new for old, new in zip(before, after, strict=True)] == [True, False] * 2
+    assert [old == new for old, new in zip(before, after, strict=True)] == [True, False]
     assert (
         after[0]["layout"]["xaxis"] == after[1]["layout"]["xaxis"] == before[1]["layout"]["xaxis"]
     )
@@ -35,8 +35,9 @@ def test_the_slider_moves_wls_alone_and_fits_nothing(open_page, windsor, monkeyp
 
 def test_facts_can_be_edited_starting_from_those_selected(open_page, windsor):
     app = choose(open_page("broker", windsor), automatic=False, view="The equation")
-    assert "Lot area" in app.main.multiselect[0].value
-    app.main.multiselect[0].set_value(["Lot area"]).run()
+    facts = screens.run(app, "Model settings").main.multiselect[0]
+    assert "Lot area" in facts.value
+    facts.set_value(["Lot area"]).run()
     assert re.fullmatch(r"Price = \S+\s+\+ \S+ × log\(Lot area\)", app.code[0].value)
     equation = choose(app, log_sizes=False, log_price=True).code[0].value
     assert re.fullmatch(r"log\(Price\) = \S+\s+\+ \S+ × Lot area", equation)
@@ -53,7 +54,8 @@ def test_every_view_draws_for_every_approach(open_page, windsor, approach):
 def test_a_refused_setting_can_be_put_back(open_page, windsor):
     app = choose(open_page("broker", windsor.take(np.arange(40))), split=True)
     assert "too few to test on" in app.warning[0].value
-    assert charts(app.main.radio[0].set_value(False).run())
+    split = screens.labelled(screens.run(app, "Model settings").toggle, "Test on one fifth")
+    assert charts(split.set_value(False).run())
 
 
 def test_the_home_on_the_form_is_priced_under_each_strategy(open_page, windsor):

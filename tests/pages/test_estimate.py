@@ -26,7 +26,7 @@ def test_ames_opens_with_a_price_that_rises_with_the_living_area(open_page):
     enter(app, "Living area", 3500.0)
     assert amount(app) > 1.6 * typical
     assert "assumed" not in labelled(app.number_input, "Living area").label
-    assert labelled(app.number_input, "Full bathrooms").value >= 2
+    assert round(labelled(app.number_input, "Full bathrooms").value) >= 2
     assert "more than the market's typical home, mainly for its living area" in text(app)
 
     floor = labelled(run(app, "More details").number_input, "Ground floor area")
@@ -37,6 +37,20 @@ def test_ames_opens_with_a_price_that_rises_with_the_living_area(open_page):
     assert not app.exception
     assert space(app).home == {}
     assert amount(app) < 100_000
+
+
+def test_entering_the_assumed_value_keeps_it(app):
+    baths = round(labelled(app.number_input, "Bathrooms").value, 2)
+    enter(enter(app, "Bathrooms", baths), "Living area", 4000.0)
+    assert space(app).home["Bathrooms"] == baths
+
+
+def test_the_range_without_the_assumed_facts_is_that_of_a_list(app):
+    assert "Without them" not in text(app)
+    enter(app, "Living area", 2600.0)
+    valuer = listing_valuer()
+    listed = valuer.value(space(app).home, as_of=valuer.valuation_date(date.today())).iloc[0]
+    assert f"Without them: {money(listed['low'])} to {money(listed['high'])}." in text(app)
 
 
 def test_a_cleared_fact_is_unknown_and_worth_asking_for(app):

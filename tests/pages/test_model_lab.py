@@ -32,7 +32,7 @@ def test_from_the_default_leaderboard_to_a_priced_file(open_page, simulated):
     board = press(app, "Test on the locked fifth").dataframe[0].value
     assert (board["Gap"] != "").tolist() == [True] + [False] * 13
 
-    assert "would hurt most" in text(view(app, "Preparation"))
+    assert "the largest clear loss" in text(view(app, "Preparation"))
     assert "Kept most often" in text(press(app, "Eliminate facts"))
 
     view(app, "Ensembles").multiselect[0].set_value(["Ridge", "Decision tree"]).run()
@@ -44,7 +44,7 @@ def test_from_the_default_leaderboard_to_a_priced_file(open_page, simulated):
     picker = next(each for each in view(app, "Use a result").selectbox if each.label == "Model")
     picker.set_value("Neural network").run()
     assert len(app.get("plotly_chart")) == 2
-    assert 200_000 < float(app.metric[0].value.strip("\\$").replace("\\,", "")) < 700_000
+    assert 200_000 < float(app.metric[0].value.strip("\\$").replace(",", "")) < 700_000
     homes = simulated_sales(5, seed=9).to_csv(index=False).encode()
     app.main.file_uploader[0].upload("homes.csv", homes).run()
     assert list(app.dataframe[0].value) == ["Id", "SalePrice"]

@@ -42,6 +42,14 @@ def test_an_upload_outlasts_the_page_until_it_is_removed(app, open_page):
     assert f"{UNSOLD} homes priced" in text(press(again, "Remove"))
 
 
+def test_a_list_too_long_to_keep_is_asked_for_again(app, open_page, monkeypatch):
+    monkeypatch.setattr("pages.common.list_source._LARGEST_SAVED", 10)
+    assert "2 homes priced" in text(upload(app, HOMES))
+    again = open_page("price_a_list", listing_valuer().market)
+    space(again).settings.update(space(app).settings)
+    assert "Upload it again" in run(again).warning[0].value
+
+
 @pytest.mark.parametrize(
     ("content", "cause"), [(b"%PDF-1.7", "is a PDF"), (b"colour,smell\nred,nice\n", "matches")]
 )

@@ -17,3 +17,19 @@ from core.charts.theme import signed_money_axis
 def test_the_minus_sign_comes_before_the_currency(currency, low, high, labels):
     axis = signed_money_axis("Bias", currency, low, high)
     assert [html.unescape(label) for label in axis["ticktext"]] == labels.split()
+
+
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import plotly.io
+
+from core.charts.theme import figure
+
+
+def test_a_chart_holds_nothing_that_makes_the_browser_draw_it_twice():
+    chart = figure(go.Scatter(x=np.array([1.5, np.nan]), y=np.arange(2)))
+    spec = json.loads(plotly.io.to_json(chart.to_dict(), validate=False))
+    assert (spec["data"][0]["x"], spec["data"][0]["y"]) == ([1.5, None], [0, 1])
+    assert "template" not in spec["layout"] and "datarevision" in spec["layout"]
