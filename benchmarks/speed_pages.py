@@ -102,7 +102,7 @@ def go_to(page: Page, title: str) -> float:
 def walk(browser: Browser, sales: str, bare: Bare) -> Iterator[Row]:
     """Every page, cold and warm, and the main controls."""
     with our_server(sales) as server:
-        page, ages = opened(browser, server, ".st-key-price", ".js-plotly-plot")
+        page, ages = opened(browser, server, ".st-key-price", "[role=tab]")
         yield Row("Cold start to the first price", ages[0], bare.start)
         figure, rest = form_changes(page)
         yield Row("Form change to new price", figure, bare.figure)
@@ -159,7 +159,7 @@ def crowd(browser: Browser) -> Iterator[Row]:
         for page in pages:
             page.goto(server.url, wait_until="commit")
         for page in pages:
-            page.locator(".js-plotly-plot").wait_for()
+            page.get_by_role("tab").first.wait_for()
         alone, times = form_changes(pages[0])[0], []
         for step in range(12):
             for visitor, page in enumerate(pages):

@@ -41,7 +41,7 @@ def date_sentence(valued_at: pd.Timestamp | None, last_sale: pd.Timestamp | None
     return f"Valued as of {day(valued_at)}."
 
 
-def assumed_sentence(count: int, without: "Estimate | None", currency: str) -> str:
+def assumed_sentence(count: int, currency: str, without: "Estimate | None" = None) -> str:
     """`without` is the estimate from the entered facts alone."""
     facts, them = ("One fact is", "it") if count == 1 else (f"{count} facts are", "them")
     sentence = f"{facts} assumed, as is usual for such a home, and the range relies on {them}."

@@ -11,7 +11,7 @@ from ..analysis.missing import Gaps
 from ..formats import number
 from .theme import BLUE, GREEN, GREY, ORANGE, faded, figure, hover_money, money_axis, plain
 
-_MOST_STRAYS = 200
+_MOST_STRAYS = 60
 MOST_GAPS = 25
 _ROW_PIXELS = 24
 # A small histogram's share of its row's height, and of the figure's width.

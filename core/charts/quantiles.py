@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from .theme import BLUE, GUIDE, figure, plain
 
-_BODY_POINTS = 300
-_TAIL_POINTS = 60
+_BODY_POINTS = 100
+_TAIL_POINTS = 25
 
 
 def qq_plot(values: np.ndarray, title: str = "Observed value", height: int = 380) -> go.Figure:

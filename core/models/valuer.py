@@ -109,15 +109,22 @@ class Valuer:
         return pd.concat(parts)
 
     def estimate_one(self, facts: Facts, level: float = 0.9, as_of: Any = None) -> Estimate:
-        figures = self._figures(self.market.frame([facts]), level, as_of)
-        price, low, high, date, flags = (values[0] for values in figures)
-        flags = tuple(flags.split(SEPARATOR)) if flags else ()
-        return Estimate(float(price), float(low), float(high), level, _timestamp(date), flags)
+        return self.estimate_each([facts], level, as_of)[0]
+
+    def estimate_each(
+        self, homes: Sequence[Facts], level: float = 0.9, as_of: Any = None
+    ) -> list[Estimate]:
+        """A few homes take no longer than one."""
+        *amounts, dates, texts = self._figures(self.market.frame(homes), level, as_of)
+        flags = [tuple(text.split(SEPARATOR)) if text else () for text in texts]
+        rows = zip(np.column_stack(amounts).tolist(), dates, flags, strict=True)
+        return [Estimate(*row, level, _timestamp(date), own) for row, date, own in rows]
 
     def _figures(self, homes: pd.DataFrame, level: float, as_of: Any) -> tuple[np.ndarray, ...]:
         self._ranges.check(level)
         dates, flags = self._dates(homes, as_of)
-        scores = scores_of(self.pipeline, self._prepared(homes, as_of))
+        settled = settle_parts(self.market.columns, homes)
+        scores = scores_of(self.pipeline, self._sold_on(settled, dates))
         opinions = opinions_of(self.pipeline, scores)
         logs = self._ranges.recipe.estimates(opinions)
         low, high = _money(logs[:, None] + self._ranges.margins(opinions, level)).T
@@ -186,9 +193,12 @@ class Valuer:
         return self._dated(settle_parts(self.market.columns, homes), as_of)
 
     def _dated(self, homes: pd.DataFrame, as_of: Any) -> pd.DataFrame:
+        return self._sold_on(homes, self._dates(homes, as_of)[0])
+
+    def _sold_on(self, homes: pd.DataFrame, dates: np.ndarray) -> pd.DataFrame:
         dated = as_ordinary(self.market, homes)
         if self._sold is not None:
-            dated[self._sold.name] = self._dates(homes, as_of)[0]
+            dated[self._sold.name] = dates
         return dated
 
     def _dates(self, homes: pd.DataFrame, as_of: Any) -> tuple[np.ndarray, list[Flag]]:

@@ -89,7 +89,8 @@ def _unreadable(reading: Reading) -> None:
         return
     st.subheader("Cells taken as unknown", anchor=False)
     note(
-        "These could not be read, or can't be true. If a whole column is misread, change its role under Columns."
+        "These could not be read, or can't be true. If a whole column is misread, change its role "
+        "under Columns."
     )
     table = [
         {"Column": cells.column, "Cells": cells.count, "Examples": " · ".join(cells.examples)}

@@ -1,8 +1,12 @@
 import html
+import json
 
+import numpy as np
+import plotly.graph_objects as go
+import plotly.io
 import pytest
 
-from core.charts.theme import signed_money_axis
+from core.charts.theme import figure, signed_money_axis
 
 
 @pytest.mark.parametrize(
@@ -17,15 +21,6 @@ from core.charts.theme import signed_money_axis
 def test_the_minus_sign_comes_before_the_currency(currency, low, high, labels):
     axis = signed_money_axis("Bias", currency, low, high)
     assert [html.unescape(label) for label in axis["ticktext"]] == labels.split()
-
-
-import json
-
-import numpy as np
-import plotly.graph_objects as go
-import plotly.io
-
-from core.charts.theme import figure
 
 
 def test_a_chart_holds_nothing_that_makes_the_browser_draw_it_twice():
