@@ -55,6 +55,9 @@ class Memory:
     def now(self) -> float:
         return self._process.memory_info().rss / 2**20
 
+    def processor_seconds(self) -> float:
+        return sum(self._process.cpu_times()[:2])
+
     def _watch(self) -> None:
         with suppress(psutil.Error):
             while True:

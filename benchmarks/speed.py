@@ -107,11 +107,9 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        if {"start", "pages"} & set(args.parts):
-            bare = pages.measure_bare(browser)
         if "start" in args.parts:
             helping = Row("`--help`", run("-m", "core", "--help")[0], run("-c", "pass")[0])
-            show("Starting", [*pages.cold_starts(browser, bare), helping])
+            show("Starting", [*pages.cold_starts(browser), helping])
             show("The Broker slider", pages.broker_slider(browser))
         for part, measure in (("crowd", pages.crowd), ("uploads", pages.uploads)):
             if part in args.parts:
@@ -120,7 +118,7 @@ def main() -> None:
             sales, about = Path(folder) / "sales.csv", f"{int(size):,} sales"
             sales_of(size, args.markets).to_csv(sales, index=False)
             if "pages" in args.parts:
-                show(f"Pages, {about}", pages.walk(browser, str(sales), bare))
+                show(f"Pages, {about}", pages.walk(browser, str(sales)))
             if "payloads" in args.parts:
                 show(f"Sent to the browser, {about}", pages.payloads(browser, str(sales)))
             if "commands" in args.parts:

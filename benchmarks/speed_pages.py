@@ -1,7 +1,7 @@
 """The dashboard in Chromium, beside a bare Streamlit page."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from statistics import median
@@ -14,6 +14,8 @@ from benchmarks.browser import Server, new_tab, read_watch, serving, start_watch
 from tests.simulate import simulated_sales
 
 REPEATS, STARTS, VISITORS, UPLOADS = 7, 3, 5, 50
+TO_AND_FRO, ONWARDS = ["ArrowRight", "ArrowLeft"] * 4, ["ArrowRight"] * 7
+BARE_CHART = ".js-plotly-plot .bars"
 TITLES = [title for pages in PAGES.values() for _, title, _ in pages]
 
 
@@ -23,14 +25,6 @@ class Row:
     value: float
     yardstick: float
     unit: str = "s"
-
-
-@dataclass(frozen=True)
-class Bare:
-    start: float
-    figure: float
-    rerun: float
-    megabytes: float
 
 
 def bare_server(script: str) -> AbstractContextManager[Server]:
@@ -64,63 +58,71 @@ def form_changes(page: Page) -> tuple[float, float]:
     return tuple(np.median(times[2:], axis=0))
 
 
-def slider_moves(page: Page, slider: Locator) -> float:
-    """Back and forth, after one warming round."""
-    keys = ["ArrowRight", "ArrowLeft"] * 4
+def slider_moves(page: Page, slider: Locator, keys: list[str] = TO_AND_FRO) -> float:
+    """The first two moves only warm up."""
     slider.focus()
     return median([timed(page, partial(page.keyboard.press, key))[1] for key in keys][2:])
 
 
-def measure_bare(browser: Browser) -> Bare:
-    starts = []
-    for attempt in range(STARTS):
-        with bare_server("bare_page") as server:
-            page, ages = opened(browser, server, ".js-plotly-plot .bars")
-            starts += ages
-            if attempt == 0:
-                changes, megabytes = form_changes(page), server.memory.peak
-            page.close()
-    return Bare(median(starts), *changes, megabytes)
+def cold_start(browser: Browser, start: AbstractContextManager[Server], *shown: str) -> list[float]:
+    with start as server:
+        page, ages = opened(browser, server, *shown)
+        page.close()
+    return ages
 
 
-def cold_starts(browser: Browser, bare: Bare) -> Iterator[Row]:
-    starts = []
-    for _ in range(STARTS):
-        with our_server("ames") as server:
-            page, ages = opened(browser, server, "input[type=number]", ".st-key-price")
-            starts.append(ages)
-            page.close()
-    form, price = np.median(starts, axis=0)
-    yield Row("Cold start to a drawn form", form, bare.start)
-    yield Row("Cold start to the first Ames price", price, bare.start)
+def cold_starts(browser: Browser) -> Iterator[Row]:
+    starts = [
+        cold_start(browser, bare_server("bare_page"), BARE_CHART)
+        + cold_start(browser, our_server("ames"), "input[type=number]", ".st-key-price")
+        for _ in range(STARTS)
+    ]
+    bare, form, price = np.median(starts, axis=0)
+    yield Row("Cold start to a drawn form", form, bare)
+    yield Row("Cold start to the first Ames price", price, bare)
 
 
 def go_to(page: Page, title: str) -> float:
     return timed(page, page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click)[1]
 
 
-def walk(browser: Browser, sales: str, bare: Bare) -> Iterator[Row]:
-    """Every page, cold and warm, and the main controls."""
-    with our_server(sales) as server:
-        page, ages = opened(browser, server, ".st-key-price", "[role=tab]")
-        yield Row("Cold start to the first price", ages[0], bare.start)
-        figure, rest = form_changes(page)
-        yield Row("Form change to new price", figure, bare.figure)
-        yield Row("Form change to redrawn reasons", rest, bare.rerun)
-        titles = [*TITLES[1:], TITLES[0]]
-        for title in titles:
-            yield Row(f"First visit: {title}", go_to(page, title), bare.rerun)
-        rounds = [[go_to(page, title) for title in titles] for _ in range(3)]
-        for title, seconds in zip(titles, np.median(rounds, axis=0), strict=True):
-            yield Row(f"Warm page: {title}", seconds, bare.rerun)
-        go_to(page, "Broker")
-        strength = page.get_by_role("slider", name="Strength of the weights")
-        yield Row("Broker slider", slider_moves(page, strength), bare.rerun)
-        go_to(page, "Overview")
-        if (period := page.get_by_test_id("stSidebar").get_by_role("slider")).count():
-            yield Row("Date filter on Overview", slider_moves(page, period.first), bare.rerun)
-        yield Row("Server's peak memory", server.memory.peak, bare.megabytes, "MB")
-        page.close()
+def walk(browser: Browser, sales: str) -> Iterator[Row]:
+    """Every page, cold and warm, and the main controls. The bare page is timed between them."""
+    with bare_server("bare_page") as yardstick:
+        bare, (start,) = opened(browser, yardstick, BARE_CHART)
+        with our_server(sales) as server:
+            page, ages = opened(browser, server, ".st-key-price", "[role=tab]")
+            yield Row("Cold start to the first price", ages[0], start)
+            yield from _form_and_pages(page, bare)
+            yield from _sliders(page, bare)
+            yield Row("Server's peak memory", server.memory.peak, yardstick.memory.peak, "MB")
+            page.close()
+        bare.close()
+
+
+def _form_and_pages(page: Page, bare: Page) -> Iterator[Row]:
+    (price, reasons), (figure, rerun) = form_changes(page), form_changes(bare)
+    yield Row("Form change to new price", price, rerun)
+    yield Row("The same, against the bare page's figure alone", price, figure)
+    yield Row("Form change to redrawn reasons", reasons, rerun)
+    titles = [*TITLES[1:], TITLES[0]]
+    for title in titles:
+        yield Row(f"First visit: {title}", go_to(page, title), rerun)
+    rounds = [[form_changes(bare)[1], *(go_to(page, title) for title in titles)] for _ in range(3)]
+    rerun, *times = np.median(rounds, axis=0)
+    for title, seconds in zip(titles, times, strict=True):
+        yield Row(f"Warm page: {title}", seconds, rerun)
+
+
+def _sliders(page: Page, bare: Page) -> Iterator[Row]:
+    go_to(page, "Broker")
+    strength = page.get_by_role("slider", name="Strength of the weights")
+    yield Row("Broker slider", slider_moves(page, strength), form_changes(bare)[1])
+    go_to(page, "Overview")
+    if (period := page.get_by_test_id("stSidebar").get_by_role("slider")).count():
+        for what, keys in (("seen before", TO_AND_FRO), ("new", ONWARDS)):
+            seconds = slider_moves(page, period.first, keys)
+            yield Row(f"Date filter on Overview, {what}", seconds, form_changes(bare)[1])
 
 
 def payloads(browser: Browser, sales: str) -> Iterator[Row]:
@@ -155,24 +157,42 @@ def broker_slider(browser: Browser) -> Iterator[Row]:
 def crowd(browser: Browser) -> Iterator[Row]:
     """Five browsers arrive together, then each changes the form at the same moment."""
     with our_server("ames") as server:
-        pages = [new_tab(browser) for _ in range(VISITORS)]
+        page = opened(browser, server, "[role=tab]")[0]
+        work_for_one = server.memory.processor_seconds()
+        page.close()
+    with our_server("ames") as server, _visitors(browser, server, "[role=tab]") as pages:
+        work = server.memory.processor_seconds()
+        yield Row("The server's work until all five have a price", work, work_for_one)
+        yield Row("Five visitors: slowest 5% of clicks", *_clicks(pages))
+    with bare_server("bare_page") as server, _visitors(browser, server, BARE_CHART) as pages:
+        yield Row("The same on the bare page", *_clicks(pages))
+
+
+@contextmanager
+def _visitors(browser: Browser, server: Server, shown: str) -> Iterator[list[Page]]:
+    pages = [new_tab(browser) for _ in range(VISITORS)]
+    for page in pages:
+        page.goto(server.url, wait_until="commit")
+    for page in pages:
+        page.locator(shown).first.wait_for()
+    yield pages
+    for page in pages:
+        page.close()
+
+
+def _clicks(pages: list[Page]) -> tuple[float, float]:
+    """Seconds to a new figure: the slowest 5% in a crowd, and the median alone."""
+    alone, times = form_changes(pages[0])[0], []
+    for step in range(12):
+        for visitor, page in enumerate(pages):
+            type_size(page, step + visitor)
+            start_watch(page)
         for page in pages:
-            page.goto(server.url, wait_until="commit")
+            page.keyboard.down("Enter")
         for page in pages:
-            page.get_by_role("tab").first.wait_for()
-        alone, times = form_changes(pages[0])[0], []
-        for step in range(12):
-            for visitor, page in enumerate(pages):
-                type_size(page, step + visitor)
-                start_watch(page)
-            for page in pages:
-                page.keyboard.down("Enter")
-            for page in pages:
-                times.append(read_watch(page)[0])
-                page.keyboard.up("Enter")
-        yield Row("Five visitors: slowest 5% of clicks", float(np.quantile(times, 0.95)), alone)
-        for page in pages:
-            page.close()
+            times.append(read_watch(page)[0])
+            page.keyboard.up("Enter")
+    return float(np.quantile(times, 0.95)), alone
 
 
 def uploads(browser: Browser) -> Iterator[Row]:
