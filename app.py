@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+from core.threads import no_algebra_threads
 from pages.common.cookie import with_cookie
 from pages.common.failures import explain
 
@@ -43,5 +44,6 @@ def main() -> None:
     show(st.navigation(groups, expanded=True))
 
 
+no_algebra_threads()
 # With a plain script, a deep link to a cold server would skip this file.
 app = st.App(main, middleware=[Middleware(with_cookie)], on_script_error=explain)

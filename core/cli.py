@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from .errors import InputError
+from .threads import no_algebra_threads
 
 COMMANDS = {
     "app": "open the dashboard (also what a bare `homeworth` does)",
@@ -26,6 +27,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    no_algebra_threads()
     """Run one command. Bad input gives exit status 2 and one message on standard error."""
     words = list(sys.argv[1:] if argv is None else argv) or ["app"]
     parser = _Parser(prog="homeworth", description="Price homes from a file of sales.")

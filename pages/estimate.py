@@ -1,7 +1,5 @@
 """What is this home worth, how sure is that, and why?"""
 
-from functools import partial
-
 import streamlit as st
 
 from pages.common import estimate_form, estimate_price, estimate_tabs
@@ -10,8 +8,7 @@ from pages.common.state import current_market
 from pages.common.valuer import current_valuer, valuer_if_ready
 from pages.common.views import if_possible
 
-
-_columns = partial(st.columns, [1, 2], gap="medium")
+_WIDTHS = [1, 2]
 
 
 # As a fragment, a change to the form skips the navigation and the sidebar.
@@ -22,13 +19,13 @@ def price_a_home() -> None:
     form, home = current_form(market), current_home(market)
     # The form never waits for the fit, and once there is a fit the price never waits for the form.
     if (valuer := valuer_if_ready(market)) is None:
-        left, right = _columns()
+        left, right = st.columns(_WIDTHS, gap="medium")
         estimate_form.show(right, form, home, None)
         with left:
             current_valuer(market)
         st.rerun()
     answer = estimate_price.answer(valuer, form, home)
-    left, right = _columns()
+    left, right = st.columns(_WIDTHS, gap="medium")
     estimate_price.show(left, valuer, answer)
     estimate_form.show(right, form, home, valuer)
     estimate_tabs.show(valuer, home, answer.estimate)

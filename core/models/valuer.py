@@ -118,7 +118,10 @@ class Valuer:
         *amounts, dates, texts = self._figures(self.market.frame(homes), level, as_of)
         flags = [tuple(text.split(SEPARATOR)) if text else () for text in texts]
         rows = zip(np.column_stack(amounts).tolist(), dates, flags, strict=True)
-        return [Estimate(*row, level, _timestamp(date), own) for row, date, own in rows]
+        return [
+            Estimate(price, low, high, level, _timestamp(date), own)
+            for (price, low, high), date, own in rows
+        ]
 
     def _figures(self, homes: pd.DataFrame, level: float, as_of: Any) -> tuple[np.ndarray, ...]:
         self._ranges.check(level)
