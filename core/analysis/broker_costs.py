@@ -42,6 +42,8 @@ class Advice:
     # Cheapest first.
     strategies: tuple[Strategy, ...]
     finding: str
+    # What the cheapest one does.
+    meaning: str
 
 
 def advise(comparison: Comparison, stakes: Stakes) -> Advice:
@@ -64,7 +66,9 @@ def advise(comparison: Comparison, stakes: Stakes) -> Advice:
         Strategy(label, cost, low, high, bool(extra <= 0))
         for label, (cost, low, high), extra in zip(labels, figures, least_extra, strict=True)
     )
-    return Advice(strategies, _finding(comparison, strategies))
+    meanings = {fit.label: fit.approach.meaning for fit in (*comparison.tested, OLS)}
+    meaning = meanings.get(labels[0], "Quote ordinary homes with OLS, and decline the rest.")
+    return Advice(strategies, _finding(comparison, strategies), f"{labels[0]}: {meaning}")
 
 
 def stakes_example(comparison: Comparison, stakes: Stakes) -> str:

@@ -12,6 +12,8 @@ from ..features.design import model_columns
 from ..formats import counted, percent
 from .grouping import first_few
 
+# Two columns that one odd sale left blank are no pattern.
+_FEWEST_COMPARED = 3
 _MOST_COMPARED = 20
 
 
@@ -56,7 +58,8 @@ def find_gaps(market: Market) -> Gaps:
     gaps = [Gap(*row, _filling(*row)) for row in counts if row[1] or row[2]]
     gaps.sort(key=lambda gap: (-gap.unknown, -gap.absent))
     blank = {gap.column: masks[gap.column] for gap in gaps if gap.unknown}
-    overlap = _overlap(dict(list(blank.items())[:_MOST_COMPARED]))
+    often = [gap.column for gap in gaps if gap.unknown >= _FEWEST_COMPARED][:_MOST_COMPARED]
+    overlap = _overlap({column: blank[column] for column in often})
     return Gaps(len(market), tuple(gaps), overlap, _finding(gaps, blank), _together(overlap))
 
 

@@ -12,6 +12,7 @@ from ..data.market import Market
 from ..data.recognition import same_home
 from ..data.vocabulary import roles_named
 from ..formats import counted, listed, money
+from ..models.flags import SEPARATOR
 from ..models.valuer import Progress, Valuer
 from .comparables import NONE, find_comparables
 from .estimate_words import as_shown
@@ -31,6 +32,8 @@ class PricedList:
     summary: str
     # The list's headers that match nothing in the market.
     unmatched: tuple[str, ...]
+    # The flags that every priced home has. `ranking` leaves them out.
+    common_flags: tuple[str, ...]
 
     @cached_property
     def flagged(self) -> pd.DataFrame:
@@ -57,7 +60,23 @@ def price_list(
         ranking = ranking.assign(asking=homes.asking).sort_values(RANK, kind="stable")
     table = pd.concat([given, figures, extra], axis=1)
     unmatched = tuple(name for name in homes.unmatched if name not in _own_names(homes))
-    return PricedList(table, ranking, _summary(ranking, market.currency), unmatched)
+    common = _common_flags(ranking)
+    ranking["flags"] = _without(ranking["flags"], common)
+    return PricedList(table, ranking, _summary(ranking, market.currency), unmatched, common)
+
+
+def _common_flags(ranking: pd.DataFrame) -> tuple[str, ...]:
+    """Said once, or they would bury the flags that single out a home."""
+    texts = ranking["flags"][ranking["estimate"].notna()]
+    if len(texts) < 2:
+        return ()
+    first, *rest = (text.split(SEPARATOR) for text in texts.unique())
+    return tuple(flag for flag in first if flag and all(flag in flags for flags in rest))
+
+
+def _without(texts: pd.Series, flags: tuple[str, ...]) -> pd.Series:
+    left = {t: [flag for flag in t.split(SEPARATOR) if flag not in flags] for t in texts.unique()}
+    return texts.map({text: SEPARATOR.join(own) for text, own in left.items()})
 
 
 def for_screen(rows: pd.DataFrame, most: int) -> pd.DataFrame:

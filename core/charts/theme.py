@@ -34,6 +34,7 @@ _LAYOUT = {
     "plot_bgcolor": _CLEAR,
     "font": {"family": "'Source Sans', sans-serif", "size": 12, "color": INK},
     "hoverlabel": {"bgcolor": "#1B2733", "bordercolor": GREY, "font": {"color": "white"}},
+    "modebar": {"bgcolor": _CLEAR, "color": INK, "activecolor": BLUE},
     "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
 }
 _FEWEST_TICKS = 3

@@ -30,6 +30,9 @@ ANOTHER_PLACE = 0.08
 NEARBY, LOCAL_SALES = 0.08, 40
 # The tree searches on the weightiest facts alone; its candidates are then ranked on all.
 TREE_FACTS = 7
+# Among many sales, the tree may skip a branch that could be only this much nearer. That halves
+# the search, and changes under 1% of the five nearest.
+_SLACK, _MANY_SALES = 0.5, 50_000
 _CELLS_A_CHUNK = 2_000_000
 
 
@@ -100,14 +103,15 @@ class Similarity:
             np.zeros(len(homes)) if design.points is None else np.isfinite(design.points[:, 0])
         )
         charges = self._mismatch[located.astype(int)] ** 2
-        known = np.isfinite(homes[:, self._order])
+        known, slack = np.isfinite(homes[:, self._order]), _SLACK * (size > _MANY_SALES)
         for leading, rows in by_pattern(known & (known.cumsum(axis=1) <= self._leading)):
             axes = self._order[leading]
             tree, positions = self._tree(tuple(axes), key)
             for part in np.array_split(
                 rows, 1 + len(rows) * wanted * homes.shape[1] // _CELLS_A_CHUNK
             ):
-                near = positions[tree.query(homes[np.ix_(part, axes)], range(1, wanted + 1))[1]]
+                points = homes[np.ix_(part, axes)]
+                near = positions[tree.query(points, range(1, wanted + 1), slack)[1]]
                 gaps = np.nan_to_num(self._sales[near] - homes[part, None])
                 differs = (self._levels[near] != levels[part, None]) & (levels[part, None] > 0)
                 charged = np.einsum("ijk,ik->ij", differs, charges[part])

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.analysis.broker_bias import BY_ESTIMATE, BY_PRICE, bias_reading
-from core.analysis.broker_costs import Stakes, advise, local_finding, stakes_example
+from core.analysis.broker_costs import Advice, Stakes, advise, local_finding, stakes_example
 from core.analysis.broker_findings import weight_finding
 from core.analysis.broker_home import home_table
 from core.analysis.broker_scores import Comparison
@@ -116,9 +116,10 @@ def show_advice(comparison: Comparison) -> None:
     with left:
         stakes = Stakes(**{name: _stake(name) for name in _STAKES})
         note(stakes_example(comparison, stakes))
-    finding, figure, table = computed(_advice, everything, stakes, working="Adding up costs…")
+    advice, figure, table = computed(_advice, everything, stakes, working="Adding up costs…")
     with headline:
-        lead(finding)
+        lead(advice.finding)
+        note(advice.meaning)
     with right:
         chart(figure, key="broker.costs")
         note("Green marks the cheapest, and any too close to call. Whiskers show 95% intervals.")
@@ -144,10 +145,10 @@ def _stake(name: str) -> float:
     )
 
 
-def _advice(comparison: Comparison, stakes: Stakes) -> tuple[str, go.Figure, Table]:
+def _advice(comparison: Comparison, stakes: Stakes) -> tuple[Advice, go.Figure, Table]:
     advice = advise(comparison, stakes)
     figure = strategy_costs(advice, comparison.study.market.currency)
-    return advice.finding, figure, cost_table(comparison, advice)
+    return advice, figure, cost_table(comparison, advice)
 
 
 def _quotes(comparison: Comparison, facts: tuple[tuple[str, Any], ...]) -> Table:

@@ -24,6 +24,8 @@ def show(valuer: Valuer, source: Source) -> None:
     inputs = (valuer.market.digest, source.key, terms)
     priced = remembered("list", inputs, lambda: _priced(valuer, source, terms))
     lead(priced.summary)
+    if priced.common_flags:
+        st.warning(literal(f"For every home: {'. '.join(priced.common_flags)}."))
     if priced.unmatched:
         names = listed([f"“{name}”" for name in priced.unmatched[:12]])
         st.info(literal(f"Not used, as the sales have no such column: {names}."))

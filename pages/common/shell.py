@@ -8,9 +8,11 @@ from core.errors import InputError
 from pages.common import sidebar, state
 from pages.common.failures import warn
 
-# Less empty space above the page, and a menu short enough to leave the filters in view.
+# Less empty space above the page, no tab off the edge of a phone, and a menu short enough to
+# leave the filters in view.
 _STYLE = """<style>
 @media (min-width: 641px) {[data-testid="stMainBlockContainer"] {padding-top: 4rem}}
+@media (max-width: 640px) {[role="tablist"] {flex-wrap: wrap; row-gap: 0 !important}}
 [data-testid="stSidebarHeader"] {margin-bottom: 0}
 [data-testid="stSidebarNavItems"] {line-height: 1.5}
 [data-testid="stSidebarNavLink"] {line-height: 1.75; margin-block: 0}

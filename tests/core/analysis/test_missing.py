@@ -30,7 +30,7 @@ def test_having_no_garage_is_told_from_an_unknown_garage_year():
 
 def test_columns_that_go_missing_together_are_named():
     values = np.ones((3, 10))
-    values[0, :4] = values[1, :3] = values[2, 8:] = np.nan
+    values[0, :4] = values[1, :3] = values[2, 7:] = np.nan
     facts = {name: (Role.QUANTITY, row) for name, row in zip("abc", values, strict=True)}
     found = find_gaps(market_of(range(1, 11), **facts))
     assert found.overlap.loc["a"].tolist() == pytest.approx([1, 0.75, 0])

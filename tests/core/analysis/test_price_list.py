@@ -79,3 +79,12 @@ def test_unsold_listings_are_a_list_with_asking_prices():
     assert len(ranking) == UNSOLD
     assert ranking[GAP].is_monotonic_decreasing
     assert np.abs(ranking[GAP]).median() < 0.15
+
+
+def test_a_flag_that_every_home_has_is_said_once_but_stays_in_the_download(simulated_valuer):
+    rows = [{"Bedrooms": 3}, {"Bedrooms": "many"}, {"Bedrooms": 2}]
+    priced = price_list(simulated_valuer, read_homes(rows, simulated_valuer.market), 0.9, None)
+    (flag,) = priced.common_flags
+    assert flag.startswith("Important facts are unknown")
+    assert priced.flagged["home"].tolist() == ["Row 2"]
+    assert priced.table["flags"][0] == flag
