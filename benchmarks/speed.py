@@ -20,6 +20,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks import speed_pages as pages
 from benchmarks.browser import ROOT, Memory
+from benchmarks.speed_crowd import crowd
 from benchmarks.speed_pages import Row
 from tests.simulate import simulated_sales
 
@@ -111,7 +112,7 @@ def main() -> None:
             helping = Row("`--help`", run("-m", "core", "--help")[0], run("-c", "pass")[0])
             show("Starting", [*pages.cold_starts(browser), helping])
             show("The Broker slider", pages.broker_slider(browser))
-        for part, measure in (("crowd", pages.crowd), ("uploads", pages.uploads)):
+        for part, measure in (("crowd", crowd), ("uploads", pages.uploads)):
             if part in args.parts:
                 show(part.capitalize(), measure(browser))
         for size in args.sizes:

@@ -1,7 +1,7 @@
 """The dashboard in Chromium, beside a bare Streamlit page."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from statistics import median
@@ -10,10 +10,10 @@ import numpy as np
 from playwright.sync_api import Browser, Locator, Page
 
 from app import PAGES
-from benchmarks.browser import Server, new_tab, read_watch, serving, start_watch, timed
+from benchmarks.browser import Server, new_tab, serving, timed
 from tests.simulate import simulated_sales
 
-REPEATS, STARTS, VISITORS, UPLOADS = 7, 3, 5, 50
+REPEATS, STARTS, UPLOADS = 7, 3, 50
 TO_AND_FRO, ONWARDS = ["ArrowRight", "ArrowLeft"] * 4, ["ArrowRight"] * 7
 BARE_CHART = ".js-plotly-plot .bars"
 TITLES = [title for pages in PAGES.values() for _, title, _ in pages]
@@ -152,47 +152,6 @@ def broker_slider(browser: Browser) -> Iterator[Row]:
             times.append(slider_moves(page, page.get_by_role("slider", name="Strength")))
             page.close()
     yield Row("Broker slider on Ames, against a bare page with its charts", times[0], times[1])
-
-
-def crowd(browser: Browser) -> Iterator[Row]:
-    """Five browsers arrive together, then each changes the form at the same moment."""
-    with our_server("ames") as server:
-        page = opened(browser, server, "[role=tab]")[0]
-        work_for_one = server.memory.processor_seconds()
-        page.close()
-    with our_server("ames") as server, _visitors(browser, server, "[role=tab]") as pages:
-        work = server.memory.processor_seconds()
-        yield Row("The server's work until all five have a price", work, work_for_one)
-        yield Row("Five visitors: slowest 5% of clicks", *_clicks(pages))
-    with bare_server("bare_page") as server, _visitors(browser, server, BARE_CHART) as pages:
-        yield Row("The same on the bare page", *_clicks(pages))
-
-
-@contextmanager
-def _visitors(browser: Browser, server: Server, shown: str) -> Iterator[list[Page]]:
-    pages = [new_tab(browser) for _ in range(VISITORS)]
-    for page in pages:
-        page.goto(server.url, wait_until="commit")
-    for page in pages:
-        page.locator(shown).first.wait_for()
-    yield pages
-    for page in pages:
-        page.close()
-
-
-def _clicks(pages: list[Page]) -> tuple[float, float]:
-    """Seconds to a new figure: the slowest 5% in a crowd, and the median alone."""
-    alone, times = form_changes(pages[0])[0], []
-    for step in range(12):
-        for visitor, page in enumerate(pages):
-            type_size(page, step + visitor)
-            start_watch(page)
-        for page in pages:
-            page.keyboard.down("Enter")
-        for page in pages:
-            times.append(read_watch(page)[0])
-            page.keyboard.up("Enter")
-    return float(np.quantile(times, 0.95)), alone
 
 
 def uploads(browser: Browser) -> Iterator[Row]:
