@@ -1,6 +1,7 @@
-"""A visitor whose browser is on another machine: the server does all its work, and nothing draws."""
+"""A visitor whose browser is on another machine: the server works as ever, and nothing draws."""
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import ClientConnection, connect
 
@@ -15,14 +16,12 @@ class RemoteVisitor:
     """Opens the Estimate page, and then changes the form's first number as a browser would."""
 
     def __init__(self, link: ClientConnection) -> None:
-        self._link, self._request = link, BackMsg(rerun_script={})
+        self._link, self._request = link, BackMsg(rerun_script=ClientState())
         messages = self._run()
         delta = next(m.delta for m in messages if m.delta.new_element.HasField("number_input"))
         field, state = delta.new_element.number_input, self._request.rerun_script
         state.fragment_id = delta.fragment_id
-        state.page_script_hash = next(
-            filter(None, (m.navigation.page_script_hash for m in messages))
-        )
+        state.page_script_hash = max(message.navigation.page_script_hash for message in messages)
         self._size = state.widget_states.widgets.add(id=field.id, double_value=field.value)
 
     def change(self) -> None:

@@ -44,7 +44,7 @@ def date_sentence(valued_at: pd.Timestamp | None, last_sale: pd.Timestamp | None
 def assumed_sentence(count: int, currency: str, without: "Estimate | None" = None) -> str:
     """`without` is the estimate from the entered facts alone."""
     facts, them = ("One fact is", "it") if count == 1 else (f"{count} facts are", "them")
-    sentence = f"{facts} assumed, as is usual for such a home, and the range relies on {them}."
+    sentence = f"{facts} assumed from similar homes, and the range relies on {them}."
     return f"{sentence} Without {them}: {range_text(without, currency)}." if without else sentence
 
 

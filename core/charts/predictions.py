@@ -9,7 +9,8 @@ import plotly.graph_objects as go
 from ..analysis.grouping import thinned
 from .theme import BLUE, GUIDE, faded, figure, hover_money, money_axis, plain
 
-MOST_POINTS = 1500
+# A browser takes about as long over these dots as over the rest of the chart.
+MOST_POINTS = 800
 
 
 def drawn_rows(count: int) -> np.ndarray:

@@ -18,7 +18,7 @@ def qq_plot(values: np.ndarray, title: str = "Observed value", height: int = 380
     """
     ordered = np.sort(values[np.isfinite(values)])
     count = len(ordered)
-    tail = np.arange(min(count, _TAIL_POINTS))
+    tail = np.arange(count if count <= _BODY_POINTS + 2 * _TAIL_POINTS else _TAIL_POINTS)
     normal = NormalDist()
     edge = -normal.inv_cdf(0.5 / count)
     body = [int(normal.cdf(score) * count) for score in np.linspace(-edge, edge, _BODY_POINTS)]

@@ -17,6 +17,7 @@ from pages.common.state import workspace
 from pages.common.views import choice
 
 SHOWN_ROWS = 200
+_WIDTHS = {Role.ADDRESS: 230, Role.SALE_DATE: 100}
 _FIRST_ROLES = (Role.ADDRESS, Role.PRICE, Role.SALE_DATE, Role.LIVING_AREA, Role.BEDROOMS)
 
 
@@ -75,7 +76,9 @@ def _first_sales(market: Market) -> tuple[pa.Table, dict[str, Any]]:
 
 def _format(column: Column) -> Any:
     # Left to find the widths, the browser formats and measures the cells of every column.
-    width = max(40 + 7 * len(column.title), 95 if column.is_numeric else 150)
+    width = max(
+        20 + 7 * len(column.title), _WIDTHS.get(column.role, 95 if column.is_numeric else 150)
+    )
     if column.role in DATE_ROLES:
         return st.column_config.DateColumn(column.title, width=width, format="D MMM YYYY")
     if column.is_numeric:

@@ -10,11 +10,14 @@ import streamlit as st
 
 # Screen readers are given a label with its escapes, so harmless punctuation has none.
 _MARKUP = re.compile(r"([!#$&*+\-:<=>@\[-`{-~]|(?<=\d)[.)](?= |$))")
+# Even when escaped, an address becomes a link and -> an arrow, unless an unseen sign splits it.
+_SPOTTED = re.compile(r"(?i)(?<=www)(?=\.)|(?<=:)(?=//)|(?<=@)|(?<=[-<>~])(?=[-=>])")
 
 
 def literal(text: object) -> str:
     """Text for a label, caption, metric or alert, which Streamlit would read as Markdown."""
-    return _MARKUP.sub(r"\\\1", " ".join(str(text).split()))
+    split = _SPOTTED.sub("\N{WORD JOINER}", " ".join(str(text).split()))
+    return _MARKUP.sub(r"\\\1", split)
 
 
 def lead(sentence: str) -> None:

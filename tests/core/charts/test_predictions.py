@@ -16,4 +16,4 @@ def test_a_large_market_is_sampled_and_says_so():
     dots = predicted_against_actual(2 * prices, prices).data[0]
     assert len(dots.x) == MOST_POINTS
     assert np.array_equal(dots.x, 2 * dots.y)
-    assert dots.name == "1,500 of 50,000 sales"
+    assert dots.name == "800 of 50,000 sales"
