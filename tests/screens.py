@@ -20,7 +20,7 @@ def space(app):
 
 
 def run(app, *opened, tab=None):
-    """AppTest can't click on an expander, a popover or a tab, and forgets them after each run."""
+    """AppTest can't click on an expander or a tab, and forgets them after each run."""
     for name in opened:
         app.session_state[f"{space(app).id}.{name}"] = True
     if tab:

@@ -104,9 +104,8 @@ def _transformed(prices: np.ndarray, transform: str) -> tuple[np.ndarray, str]:
         # Relative to the median, as a negative power of billions would lose all precision.
         ratios = prices / np.median(prices)
         power = stats.boxcox_normmax(thinned(ratios, _ENOUGH_FOR_A_POWER), method="mle")
-        return stats.boxcox(
-            ratios, power
-        ), f"Box-Cox of price over its median (power {number(power, 2)})"
+        title = f"Box-Cox of price over its median (power {number(power, 2)})"
+        return stats.boxcox(ratios, power), title
     values = prices**power if power else np.log(prices)
     return values, "Price" if power == 1 else f"{transform} of price"
 

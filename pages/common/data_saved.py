@@ -10,6 +10,7 @@ from core.formats import day
 from pages.common import state
 from pages.common.display import download, lead, literal, note
 from pages.common.sidebar import market_titles, open_market
+from pages.common.views import delete_button
 from pages.common.widgets import widget_key
 
 
@@ -21,7 +22,7 @@ def show() -> None:
         note("No other browser can see these. Download any that you need elsewhere.")
         titles = market_titles()
         for entry in saved:
-            _entry(entry, literal(titles.get(entry.id) or entry.title))
+            _entry(entry, titles.get(entry.id) or entry.title)
 
 
 def _open_workspace() -> None:
@@ -48,18 +49,11 @@ def _entry(saved: Saved, title: str) -> None:
     is_open = saved.id == state.workspace().id
     when = "open now" if is_open else f"last used {day(saved.last_used)}"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{title}** · {when}", width="stretch")
+        st.markdown(f"**{literal(title)}** · {when}", width="stretch")
         if not is_open:
             st.button("Open", key=f"open.{saved.id}", on_click=open_market, args=(saved.id,))
-        with st.popover("Delete", key=f"ask.{saved.id}"):
-            st.markdown(f"Delete your work on **{title}**, with its saved valuations?")
-            st.button(
-                "Delete for good",
-                key=f"delete.{saved.id}",
-                type="primary",
-                on_click=_delete,
-                args=(saved,),
-            )
+        warning = f"Your work on “{title}” will be deleted, with its saved valuations."
+        delete_button(f"delete.{saved.id}", warning, lambda: _delete(saved))
 
 
 def _delete(saved: Saved) -> None:

@@ -16,10 +16,10 @@ from pages.common import estimate_known, estimate_location
 from pages.common.caching import remembered
 from pages.common.display import literal, note
 from pages.common.estimate_fields import fact_input, field_grid
-from pages.common.home import set_fact, start_home
+from pages.common.home import home_settings, set_fact, start_home
 from pages.common.state import workspace
 from pages.common.views import section
-from pages.common.widgets import kept
+from pages.common.widgets import kept, widget_key
 
 if TYPE_CHECKING:
     from core.models.valuer import Valuer
@@ -35,9 +35,7 @@ def _main_facts(form: Form, home: Facts) -> None:
     entered = form.valid(workspace().home)
     with st.container(horizontal=True):
         estimate_known.search(form)
-        st.button(
-            "New home", icon=":material/restart_alt:", on_click=start_home, disabled=not entered
-        )
+        _new_home_button(bool(entered))
     # Always drawn, so that the fields keep their places and the focus.
     with st.container():
         if known := home_name(form.market, home):
@@ -47,6 +45,21 @@ def _main_facts(form: Form, home: Facts) -> None:
         name = field.column.name
         assumed = name in home and name not in entered
         fact_input(grid, field, home.get(name), partial(set_fact, form), assumed=assumed)
+
+
+def _new_home_button(has_entries: bool) -> None:
+    """Until something is entered, the same button brings back the home that it cleared."""
+    key, cleared = widget_key("new home"), widget_key("cleared home")
+
+    def clear() -> None:
+        st.session_state[cleared] = workspace().home, home_settings()
+        start_home()
+
+    if not has_entries and (last := st.session_state.get(cleared)):
+        st.button("Undo", key=key, icon=":material/undo:", on_click=start_home, args=last)
+    else:
+        icon = ":material/restart_alt:"
+        st.button("New home", key=key, icon=icon, on_click=clear, disabled=not has_entries)
 
 
 def _further_facts(form: Form, home: Facts, valuer: "Valuer | None") -> None:

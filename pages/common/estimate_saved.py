@@ -16,6 +16,7 @@ from pages.common.estimate_terms import latest_date
 from pages.common.grid_state import current_grid
 from pages.common.home import current_form, home_settings, start_home
 from pages.common.state import workspace
+from pages.common.views import delete_button
 from pages.common.widgets import kept, widget_key
 
 _A_PAGE = 8
@@ -83,14 +84,8 @@ def _actions(form: Form, key: str, valuation: Valuation) -> None:
             on_click=lambda: start_home(valuation.entries(form), valuation.settings),
             help="Puts this home and its comparables in place of the one on the form.",
         )
-        with st.popover("Delete", icon=":material/delete:", key=widget_key(f"ask.{key}")):
-            st.button(
-                "Delete for good",
-                key=widget_key(f"delete.{key}"),
-                on_click=_delete,
-                args=[key],
-            )
-
-
-def _delete(key: str) -> None:
-    workspace().valuations.pop(key, None)
+        delete_button(
+            widget_key(f"delete.{key}"),
+            f"The saved valuation “{valuation.name}” will be deleted.",
+            lambda: workspace().valuations.pop(key, None),
+        )

@@ -98,6 +98,16 @@ def test_a_known_home_replaces_the_last_one_and_is_said_to_be_seen(app):
     assert "has seen" not in text(press(app, "New home"))
 
 
+def test_a_new_home_can_be_undone_until_a_fact_is_entered(app):
+    price = amount(enter(app, "Living area", 2600.0))
+    space(app).settings["grid.weights"] = {"1": 2.0}
+    assert amount(press(app, "New home")) != price
+    assert amount(press(app, "Undo")) == price
+    assert space(app).settings["grid.weights"] == {"1": 2.0}
+    enter(press(app, "New home"), "Living area", 1200.0)
+    assert "Undo" not in [button.label for button in app.button]
+
+
 def test_what_if_shows_before_and_after_and_leaves_the_form_alone(app):
     assert "not promised returns" in text(run(app, tab="What if"))
     labelled(app.multiselect, "Facts to change").select("Bathrooms")
@@ -130,7 +140,7 @@ def test_a_valuation_is_saved_reopened_and_deleted(app):
     saved["price"] = price / 1.1
     assert money(price / 1.1) in labelled(run(app).metric, "Saved estimate").value.replace("\\", "")
     assert labelled(app.metric, "Estimate today").delta == "+10.0%"
-    assert "Nothing is saved yet" in text(press(app, "Delete for good"))
+    assert "Nothing is saved yet" in text(press(press(app, "Delete"), "Delete for good"))
 
 
 def test_too_few_sales_get_one_plain_line(open_page):

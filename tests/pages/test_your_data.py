@@ -213,7 +213,9 @@ def test_a_download_opens_in_another_browser(app, visit):
 def test_deleting_removes_the_sales_and_tells_other_tabs(app, visit):
     second = visit()
     folder = app.session_state["tab"].saved.folder
-    control(view(app, "Saved work").button, "Delete for good").click().run()
+    control(view(app, "Saved work").button, "Delete").click().run()
+    assert folder.exists()
+    control(app.button, "Delete for good").click().run()
     assert "Ames" in words(app)
     assert not folder.exists()
     assert "deleted in another tab" in words(second.run())
