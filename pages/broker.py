@@ -8,7 +8,7 @@ from pages.common.broker_controls import chosen_comparison
 from pages.common.caching import computed
 from pages.common.display import lead, note
 from pages.common.state import current_market
-from pages.common.views import show_views
+from pages.common.views import if_possible, show_views
 
 VIEWS = {
     "Side by side": broker_bands.show_estimates,
@@ -20,15 +20,21 @@ VIEWS = {
     "Diagnostics": broker_model.show_diagnostics,
 }
 
+
+# As a fragment, a move of a slider skips the navigation and the sidebar.
+@st.fragment
+@if_possible()
+def compare() -> None:
+    headline = st.container()
+    comparison = chosen_comparison(current_market())
+    with headline:
+        lead(computed(verdict, comparison))
+        note(
+            "OLS is the usual price line, in which every sale counts the same. WLS lets some sales "
+            f"count for more. {how_tested(comparison)}"
+        )
+    show_views("broker.view", VIEWS, comparison)
+
+
 st.title("Broker: OLS vs WLS", anchor=False)
-headline = st.container()
-comparison = chosen_comparison(current_market())
-
-with headline:
-    lead(computed(verdict, comparison))
-    note(
-        "OLS is the usual price line, in which every sale counts the same. WLS lets some sales "
-        f"count for more. {how_tested(comparison)}"
-    )
-
-show_views("broker.view", VIEWS, comparison)
+compare()

@@ -80,7 +80,8 @@ def _view(points: np.ndarray, height: int, snug: bool) -> dict[str, Any]:
     # Among many points, a few placed in the wrong country must not shrink the rest to a dot.
     strays = len(points) // 100
     low, high = np.sort(points, axis=0)[[strays, -1 - strays]]
-    reach = (high - low) / 4
+    # An outlying village is worth the room when the browser does the framing.
+    reach = (high - low) / (1 if snug else 4)
     near = points[((low - reach <= points) & (points <= high + reach)).all(axis=1)]
     low, high = near.min(axis=0), near.max(axis=0)
     latitude, longitude = (low + high) / 2

@@ -91,7 +91,7 @@ def figure(*traces: Any, height: int = 380, **layout: Any) -> go.Figure:
     """A figure with no background of its own, so it suits either theme."""
     across, up = _ACROSS | layout.get("xaxis", {}), _AXIS | layout.get("yaxis", {})
     # Margins that turn out too small are widened, at the cost of one more drawing.
-    margin = {"l": _left_margin(up), "r": 16, "t": 38, "b": 56, "pad": 6} | layout.get("margin", {})
+    margin = {"l": _left_margin(up), "r": 28, "t": 42, "b": 58, "pad": 6} | layout.get("margin", {})
     axes = {name: _AXIS | axis for name, axis in layout.items() if name.startswith("yaxis")}
     axes |= {"xaxis": across, "yaxis": up, "margin": margin}
     return _Chart(list(traces), _LAYOUT | layout | axes | {"height": height})
