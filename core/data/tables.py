@@ -26,9 +26,10 @@ from .cells import as_text, text_array
 from .columns import Role
 from .delimited import OVERFLOW, read_delimited
 from .layout import HEAD_ROWS, data_rows, find_header, is_filled, unique_names
-from .limits import MAX_BYTES, MAX_WORKBOOK_CELLS, check_size, check_width
+from .limits import MAX_BYTES, check_size, check_width
 from .market import digest_of
 from .vocabulary import roles_named
+from .workbook_extent import check_extent
 
 _NOT_TABLES = {
     rb"%PDF": "a PDF",
@@ -131,23 +132,8 @@ def _unpacked(content: bytes, name: str) -> bytes:
             return inner
         if not any(entry.startswith("xl/") or entry == "content.xml" for entry in entries):
             raise InputError(f'"{name}" is not a workbook. Unpack it and choose the table in it.')
-        sheets = (entry for entry in entries if re.fullmatch(r"xl/worksheets/[^/]+\.xml", entry))
-        if sum(_cells_spanned(archive.read(sheet)) for sheet in sheets) > MAX_WORKBOOK_CELLS:
-            raise InputError(
-                f'"{name}" is over the limit of {MAX_WORKBOOK_CELLS:,} cells in a workbook, '
-                "perhaps from a cell far outside its table. Save the table alone as CSV."
-            )
+        check_extent(archive, name)
     return content
-
-
-def _cells_spanned(sheet: bytes) -> int:
-    """From A1 to the last row and the last column that hold a value."""
-    columns = {cell[1] for cell in re.finditer(rb'<c r="([A-Z]{1,3})\d+"[^>]*(?<!/)>', sheet)}
-    width = max(
-        (sum(26**n * (c - 64) for n, c in enumerate(each[::-1])) for each in columns), default=0
-    )
-    last = re.search(rb'<row r="(\d+)"', sheet[sheet.rfind(b"<row ", 0, sheet.rfind(b"</c>")) :])
-    return int(last[1]) * width if last else 0
 
 
 def _sheets(content: bytes, name: str) -> dict[str, pd.DataFrame]:

@@ -167,7 +167,7 @@ def test_empty_cells_count_towards_the_limit_on_cells(monkeypatch, write):
 
 
 def test_a_workbook_is_measured_by_its_own_rows_and_columns(monkeypatch):
-    monkeypatch.setattr("core.data.tables.MAX_WORKBOOK_CELLS", 90)
+    monkeypatch.setattr("core.data.workbook_extent.MAX_WORKBOOK_CELLS", 90)
     rows = [[f"Fact {n}" for n in range(30)], *[[7] * 30] * 3]
     assert len(rows_of(workbook({"Sales": rows[:3]}))) == 3
     with pytest.raises(InputError, match="90 cells"):
