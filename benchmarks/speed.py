@@ -25,7 +25,7 @@ from benchmarks.speed_pages import Row
 from tests.simulate import simulated_sales
 
 SIZES = ("500", "3000", "20000", "190000", "1000000")
-PARTS = ("start", "pages", "payloads", "crowd", "uploads", "commands", "scale")
+PARTS = ("start", "pages", "list", "payloads", "crowd", "uploads", "commands", "scale")
 # The same libraries loaded and the same file read, with nothing done.
 _IDLE = "import sys, pandas, sklearn.pipeline, lightgbm, xgboost; pandas.read_csv(sys.argv[1])"
 _CALLS = """
@@ -120,6 +120,8 @@ def main() -> None:
             sales_of(size, args.markets).to_csv(sales, index=False)
             if "pages" in args.parts:
                 show(f"Pages, {about}", pages.walk(browser, str(sales)))
+            if "list" in args.parts:
+                show(f"A list of as many homes, {about}", pages.long_list(browser, str(sales)))
             if "payloads" in args.parts:
                 show(f"Sent to the browser, {about}", pages.payloads(browser, str(sales)))
             if "commands" in args.parts:

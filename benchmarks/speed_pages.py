@@ -125,6 +125,23 @@ def _sliders(page: Page, bare: Page) -> Iterator[Row]:
             yield Row(f"Date filter on Overview, {what}", seconds, form_changes(bare)[1])
 
 
+def long_list(browser: Browser, sales: str) -> Iterator[Row]:
+    """The sales file uploaded again, as a list of homes to price."""
+    with our_server(sales) as server:
+        page, (first_price,) = opened(browser, server, ".st-key-price")
+        go_to(page, "Price a list")
+        started = server.age()
+        page.locator("input[type=file]").set_input_files(sales)
+        page.get_by_text("Until you upload a list").wait_for(state="detached")
+        page.locator('[data-test-script-state="notRunning"]').wait_for()
+        yield Row("Pricing, against the cold start", server.age() - started, first_price)
+        yield Row("Server's peak memory, against the limit", server.memory.peak, 4000, "MB")
+        with page.expect_download():
+            page.get_by_role("button", name="Download CSV").click()
+        yield Row("The same, with the CSV downloaded", server.memory.peak, 4000, "MB")
+        page.close()
+
+
 def payloads(browser: Browser, sales: str) -> Iterator[Row]:
     """What each Explore page sends, all of its tabs together, beside the limit."""
     with our_server(sales) as server:
