@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PATIENCE_MS = 900_000
 # Seconds from a key press or click to a new figure in the first metric, and to the page's last
 # change before it comes to rest. What is inside a table's canvas is never drawn: it is a copy for
-# screen readers, which a timer fills in 0.2 s after the table.
+# screen readers, which a timer fills in 0.2 s after the table. A map is silent while it loads.
 _STOPWATCH = """() => { window.timed = new Promise(done => {
   const figure = () => document.querySelector('[data-testid="stMetricValue"]')?.textContent;
   const busy = () => !document.querySelector('[data-test-script-state="notRunning"]')
@@ -38,7 +38,8 @@ _STOPWATCH = """() => { window.timed = new Promise(done => {
     {subtree: true, childList: true, characterData: true});
   watcher.observe(document.querySelector('[data-test-script-state]'), {attributes: true});
   const timer = setInterval(() => {
-    if (start === undefined || busy() || performance.now() - last < 400) return;
+    const quiet = document.querySelector('.maplibregl-map') ? 1500 : 400;
+    if (start === undefined || busy() || performance.now() - last < quiet) return;
     clearInterval(timer); watcher.disconnect();
     done([((shown ?? last) - start) / 1000, (last - start) / 1000]);
   }, 50);
