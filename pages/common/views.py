@@ -48,14 +48,14 @@ def section(title: str, icon: str, name: str | None = None) -> Any:
     return st.expander(title, icon=f":material/{icon}:", key=key, on_change="rerun")
 
 
-def delete_button(key: str, warning: str, delete: Callable[[], object]) -> None:
+def delete_button(key: str, warning: str, delete: Callable[[], Any]) -> None:
     """Deletes only once `warning` has been confirmed."""
     if st.button("Delete", key=key, icon=":material/delete:"):
         _confirm(warning, delete)
 
 
 @st.dialog("Delete?")
-def _confirm(warning: str, delete: Callable[[], object]) -> None:
+def _confirm(warning: str, delete: Callable[[], Any]) -> None:
     st.markdown(literal(warning))
     with st.container(horizontal=True):
         kept_it = st.button("Keep it")
