@@ -53,7 +53,7 @@ def test_every_view_draws_for_every_approach(open_page, windsor, approach):
 
 def test_a_refused_setting_can_be_put_back(open_page, windsor):
     app = choose(open_page("broker", windsor.take(np.arange(40))), split=True)
-    assert "too few to test on" in app.warning[0].value
+    assert "too few to test on" in app.info[0].value
     split = screens.labelled(screens.run(app, "Model settings").toggle, "Test on one fifth")
     assert charts(split.set_value(False).run())
 
