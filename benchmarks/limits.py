@@ -22,6 +22,7 @@ from core.data import limits
 from core.data.tables import table_of
 from core.data.workspace_file import pack
 from core.data.workspace_sales import untouched
+from tests.archives import zipped
 
 from .browser import ROOT, Memory
 
@@ -58,13 +59,6 @@ def written(write: Callable[[pa.Table, io.BytesIO], None], table: pa.Table) -> b
 
 
 as_csv, as_parquet = partial(written, csv.write_csv), partial(written, parquet.write_table)
-
-
-def zipped(members: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as out:
-        for name, content in members.items():
-            out.writestr(name, content)
-    return file.getvalue()
 
 
 def workbook(table: pa.Table, stray: tuple[int, int] = (0, 0)) -> bytes:

@@ -1,19 +1,11 @@
-import io
 import random
-import zipfile
 
 import pytest
 
 from core.data import workbook_extent
 from core.data.tables import read_tables
 from core.errors import InputError
-
-
-def zipped(members):
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return file.getvalue()
+from tests.archives import zipped
 
 
 def cell(value=None, times=1):

@@ -17,6 +17,7 @@ from core.data.tables import read_tables
 from core.data.workspace_file import pack, unpack
 from core.data.workspace_json import STATE
 from core.data.workspace_sales import read_workspace, untouched
+from tests.archives import zipped
 from tests.simulate import simulated_sales
 
 VERSION_1 = Path(__file__).with_name("version-1.homeworth")
@@ -43,14 +44,6 @@ def packed(draft):
 def members(content):
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", method) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
 
 
 def with_state(content, **changes):
