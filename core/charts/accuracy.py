@@ -32,6 +32,8 @@ def promised_against_real(errors: Errors) -> go.Figure:
             for name, shares, colour in series
         ),
         height=420,
+        # It stands in a narrow column, where the usual margin would slant its labels.
+        margin={"r": 8},
         yaxis={"title": "Prices inside the range", "tickformat": ".0%", "range": [0, 1.06]},
     ).update_traces(texttemplate="%{y:.0%}", textposition="outside", hovertemplate="%{y:.1%}")
 
