@@ -8,6 +8,7 @@ from starlette.middleware import Middleware
 from core.threads import no_algebra_threads
 from pages.common.cookie import with_cookie
 from pages.common.failures import explain
+from pages.common.hosts import own_hosts_only
 
 PAGES = {
     "Price": [
@@ -46,4 +47,6 @@ def main() -> None:
 
 no_algebra_threads()
 # With a plain script, a deep link to a cold server would skip this file.
-app = st.App(main, middleware=[Middleware(with_cookie)], on_script_error=explain)
+app = st.App(
+    main, middleware=[Middleware(own_hosts_only), Middleware(with_cookie)], on_script_error=explain
+)

@@ -30,7 +30,7 @@ AMES_PRICE, CALIFORNIA_PRICE = "SalePrice", "median_house_value"
 def on_holdout(model: Model, market: Market, folder: Path) -> tuple[np.ndarray, np.ndarray]:
     """Estimates and prices of every holdout row. The model is not shown the price."""
     homes, prices = read_holdout(folder, market.price.name)
-    return price_homes(model, market, read_homes(homes, market).facts), prices
+    return price_homes(model, market, read_homes(homes, market).facts)[0], prices
 
 
 def default_leaderboard(folder: Path) -> tuple[Lab, float, float]:

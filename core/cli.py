@@ -1,12 +1,15 @@
 """The `homeworth` command."""
 
 import argparse
+import codecs
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
 from .errors import InputError
+from .formats import MINUS
 from .threads import no_algebra_threads
 
 COMMANDS = {
@@ -26,9 +29,20 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
 
+def _plainly(error: UnicodeError) -> tuple[str | bytes, int]:
+    """What an output's encoding lacks, as when Windows redirects it. A minus must stay a minus."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].replace(MINUS, "-")
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    no_algebra_threads()
     """Run one command. Bad input gives exit status 2 and one message on standard error."""
+    no_algebra_threads()
+    codecs.register_error("plainly", _plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="plainly")
     words = list(sys.argv[1:] if argv is None else argv) or ["app"]
     parser = _Parser(prog="homeworth", description="Price homes from a file of sales.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

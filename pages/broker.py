@@ -7,8 +7,9 @@ from pages.common import broker_bands, broker_choice, broker_model
 from pages.common.broker_controls import chosen_comparison
 from pages.common.caching import computed
 from pages.common.display import lead, note
+from pages.common.notices import fragment
 from pages.common.state import current_market
-from pages.common.views import if_possible, show_views
+from pages.common.views import show_views
 
 VIEWS = {
     "Side by side": broker_bands.show_estimates,
@@ -21,9 +22,7 @@ VIEWS = {
 }
 
 
-# As a fragment, a move of a slider skips the navigation and the sidebar.
-@st.fragment
-@if_possible()
+@fragment
 def compare() -> None:
     headline = st.container()
     comparison = chosen_comparison(current_market())

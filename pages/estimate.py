@@ -2,20 +2,19 @@
 
 import streamlit as st
 
-from pages.common import estimate_form, estimate_price, estimate_tabs
+from pages.common import estimate_form, estimate_price, estimate_reopened, estimate_tabs
 from pages.common.home import current_form, current_home
-from pages.common.state import current_market
+from pages.common.notices import fragment
 from pages.common.valuer import current_valuer, valuer_if_ready
-from pages.common.views import if_possible
 
 _WIDTHS = [1, 2]
 
 
-# As a fragment, a change to the form skips the navigation and the sidebar.
-@st.fragment
-@if_possible()
+@fragment
 def price_a_home() -> None:
-    market = current_market()
+    # Always there, so that the fields keep their places and the focus.
+    above = st.container()
+    market = estimate_reopened.market_to_price_on(above)
     form, home = current_form(market), current_home(market)
     # The form never waits for the fit, and once there is a fit the price never waits for the form.
     if (valuer := valuer_if_ready(market)) is None:
@@ -26,9 +25,11 @@ def price_a_home() -> None:
         st.rerun()
     answer = estimate_price.answer(valuer, form, home)
     left, right = st.columns(_WIDTHS, gap="medium")
-    estimate_price.show(left, valuer, answer)
-    estimate_form.show(right, form, home, valuer)
-    estimate_tabs.show(valuer, home, answer.estimate)
+    estimate_price.show(left, valuer, form, answer)
+    estimate_form.show(right, form, home, valuer if answer.estimate else None)
+    if answer.estimate:
+        estimate_reopened.show_changes(above, valuer, answer.facts, answer.estimate)
+    estimate_tabs.show(valuer, answer.facts, answer.estimate)
 
 
 st.title("What is this home worth?", anchor=False)

@@ -65,6 +65,18 @@ def open_page(monkeypatch, shared_fits):
 
 
 @pytest.fixture
+def visit(open_page, monkeypatch):
+    """Each call is a new tab, or a reload, in the browser that holds `secret`."""
+    from tests.screens import SECRET
+
+    def run(secret=SECRET, page="your_data"):
+        monkeypatch.setattr("pages.common.state.browser_secret", lambda: secret)
+        return open_page(page)
+
+    return run
+
+
+@pytest.fixture
 def shared_fits(monkeypatch):
     monkeypatch.setattr("core.models.valuer.train", trained_once)
 

@@ -6,6 +6,7 @@ import threading
 
 import app as shell
 
+SECRET = "a" * 64
 PAGES = [page for group in shell.PAGES.values() for page, *_ in group]
 
 # Each page keeps its open tab under one of these, and passes over a tab that it doesn't have.
@@ -75,7 +76,7 @@ def charts(app):
     return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
 
 
-def amount(app, label="Estimated price"):
+def amount(app, label=("Estimated price", "Typical price")):
     return float(re.sub(r"[^\d.]", "", labelled(app.metric, label).value))
 
 

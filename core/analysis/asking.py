@@ -109,7 +109,8 @@ def _rivals(valuer: Valuer, home: Facts, estimate: Estimate) -> tuple[pd.DataFra
     remoteness = _remoteness(market, home)
     rows = np.flatnonzero(alike)
     rows = rows[np.argsort(remoteness[rows], kind="stable")[:_MOST_PRICED]]
-    estimates = valuer.predict(listings.iloc[rows], estimate.valued_at)
+    priced = valuer.estimate(listings.iloc[rows], estimate.level, estimate.valued_at)
+    estimates = priced["estimate"].to_numpy()
     gaps = np.abs(estimates / estimate.price - 1)
     order = np.lexsort([gaps, remoteness[rows]])
     chosen = order[gaps[order] <= RIVAL_BAND][:_MOST_RIVALS]

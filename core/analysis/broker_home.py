@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.market import Facts
+from ..errors import InputError
 from ..formats import percent
 from .broker_approaches import OLS
 from .broker_costs import LOCAL, bounding_fit
@@ -15,6 +16,8 @@ from .broker_tables import Table
 def home_table(comparison: Comparison, facts: Facts) -> Table:
     """As of the last sale. A strategy that gives no quote has no estimate."""
     study, market = comparison.study, comparison.study.market
+    if refusal := market.extent.screen(market.frame([facts]))[2][0]:
+        raise InputError(f"{refusal}.")
     if market.dates is not None:
         facts = {**facts, str(market.dates.name): market.dates.max()}
     home = study.design.matrix(study.encoder.transform(market.frame([facts])))

@@ -6,15 +6,14 @@ import pandas as pd
 from ..data.columns import Role
 from ..data.market import Facts, Market
 from ..data.recognition import same_home
+from ..data.units import KM_A_MILE
 from ..features.design import KM_A_DEGREE
 from ..formats import money, month, number
 from ..models.lab_jobs import Progress, in_parallel, unwatched
 from ..models.valuer import Valuer
-from .form_location import coordinate_names
 from .known_homes import matching
 
 NONE = -1
-KM_A_MILE = 1.609344
 _COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _LOOSE_KEYS = ((Role.IDENTIFIER,), (Role.ADDRESS, Role.LIVING_AREA), (Role.ADDRESS,))
 _HOMES_A_BATCH = 10_000
@@ -161,7 +160,7 @@ def sale_lines(market: Market, home: pd.DataFrame, sales: pd.DataFrame) -> list[
 
 def points_of(market: Market, homes: pd.DataFrame) -> np.ndarray:
     """Each home's latitude and longitude, NaN where unknown."""
-    names = list(coordinate_names(market))
+    names = list(market.coordinate_names)
     return homes[names].to_numpy(float) if names else np.full((len(homes), 2), np.nan)
 
 
@@ -180,14 +179,10 @@ def sales_around(market: Market, points: np.ndarray) -> np.ndarray:
     return known[np.argpartition(distances, min(_SALES_AROUND, len(known) - 1))[:_SALES_AROUND]]
 
 
-def in_miles(market: Market) -> bool:
-    return market.area_unit == "sq ft" or market.currency == "£"
-
-
 def ways_from(market: Market, home: pd.DataFrame, sales: pd.DataFrame) -> list[str]:
     """Like `0.4 mi NW` for each sale; empty where either location is unknown."""
     offsets = offsets_km(points_of(market, home)[0], points_of(market, sales))
-    scale, unit = (KM_A_MILE, "mi") if in_miles(market) else (1, "km")
+    scale, unit = (KM_A_MILE, "mi") if market.in_miles else (1, "km")
     return [_way(east, north, unit) for east, north in offsets / scale]
 
 

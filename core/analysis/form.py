@@ -12,7 +12,6 @@ from ..data.columns import LOCATION_ROLES, YEAR_ROLES, Column, Role
 from ..data.market import Facts, Market
 from ..data.parts import says_none
 from ..features.importance import asking_order, main_facts
-from ..features.typical import Typical, typical_homes
 from .form_links import Links, find_links
 
 _GROUPS = {
@@ -57,24 +56,11 @@ class Form:
     # The location fields that are not among the main facts.
     location: tuple[Field, ...]
     details: dict[str, tuple[Field, ...]]
-    typical: Typical
     identity: tuple[str, ...]
 
     @cached_property
     def links(self) -> Links:
         return find_links(self.market)
-
-    def home(self, entered: Facts) -> dict[str, Any]:
-        """The facts entered, plus those assumed for each main field that is untouched."""
-        entered = self.valid(entered)
-        assumed = self.typical.assume(entered).items()
-        facts = {name: value for name, value in assumed if not self._denies(name, value, entered)}
-        return facts | {name: value for name, value in entered.items() if value is not None}
-
-    def assumed(self, entered: Facts) -> list[Column]:
-        """The main facts that are assumed, as the user has not touched them."""
-        names = self.home(entered).keys() - self.valid(entered).keys()
-        return [field.column for field in self.main if field.column.name in names]
 
     def valid(self, entered: Facts) -> dict[str, Any]:
         """Without what no longer fits: a column may have changed its role or been set aside."""
@@ -84,18 +70,13 @@ class Form:
             if name in self.identity or (name in self.fields and self.fields[name].takes(value))
         }
 
-    def _denies(self, name: str, value: Any, known: Facts) -> bool:
-        """Whether an assumption would take away a thing, such as a garage, that is described."""
-        column = self.fields[name].column
-        return means_absent(column, value) and any(
-            not says_none(field.column, [known[other]])[0]
-            for other, field in self.fields.items()
-            if field.column.part_of == column.part_of and known.get(other) is not None
-        )
+    def describes(self, home: Facts) -> bool:
+        """Whether any fact is given that could tell the home from another."""
+        return not self.fields or not self.fields.keys().isdisjoint(home)
 
 
 def form_for(market: Market) -> Form:
-    """The form assumes an ordinary sale, so it has no field for the terms of sale."""
+    """The form prices an ordinary sale, so it has no field for the terms of sale."""
     fields = {
         column.name: _field(column, market.sales[column.name].dropna())
         for column in market.features
@@ -111,7 +92,6 @@ def form_for(market: Market) -> Form:
         main=main,
         location=location,
         details=_grouped([field for field in rest if field not in location]),
-        typical=typical_homes(market, [field.column for field in main]),
         identity=identity_columns(market),
     )
 

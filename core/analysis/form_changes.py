@@ -1,34 +1,62 @@
-"""Changing one fact of a home, so that no other fact is left to contradict it."""
+"""Which of a home's given facts a change leaves out of step. None is changed without a click."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ..data.columns import ABSENT, LOCATION_ROLES, NO, YEAR_ROLES, YES, Column, Role
 from ..data.market import Facts
+from ..features.wording import fact_text
 from .form import Field, Form, means_absent
 from .form_location import relocated
 
 
-def changed(form: Form, home: Facts, name: str, value: Any) -> dict[str, Any]:
-    """The home with this fact set, or cleared by None, and with what must follow from that."""
-    column = form.fields[name].column
-    if column.role in LOCATION_ROLES:
-        return relocated(form.market, home, {name: value})
-    result = {**home, name: value}
-    if value is not None and isinstance(home.get(name), int | float):
+def with_changes(home: Facts, changes: Facts) -> dict[str, Any]:
+    """None makes a fact unknown."""
+    return {name: value for name, value in {**home, **changes}.items() if value is not None}
+
+
+def out_of_step(form: Form, before: Facts, after: Facts) -> dict[str, Any]:
+    """For each given fact that the changes between two homes contradict, a value that would fit."""
+    changes = {name: after.get(name) for name in form.fields if after.get(name) != before.get(name)}
+    location = {n: v for n, v in changes.items() if form.fields[n].column.role in LOCATION_ROLES}
+    result = relocated(form.market, before, location) if location else dict(before)
+    for name, value in changes.items():
+        if name not in location:
+            result = _altered(form, result, name, value)
+    kept = (name for name in form.fields if name in after and name not in changes)
+    return {name: result.get(name) for name in kept if result.get(name) != after[name]}
+
+
+def differences(form: Form, before: Facts, after: Facts, names: Iterable[str]) -> tuple[str, ...]:
+    """Like "Bedrooms from 3 to 4", for each of these facts that differs."""
+    texts = []
+    for name in names:
+        column, old, new = form.fields[name].column, before.get(name), after.get(name)
+        if new != old:
+            start = "unknown" if old is None else fact_text(column, old, unit=False)
+            end = "unknown" if new is None else fact_text(column, new)
+            texts.append(f"{column.label} from {start} to {end}")
+    return tuple(texts)
+
+
+def _changed(form: Form, home: Facts, name: str, value: Any) -> dict[str, Any]:
+    """The home with this fact set, and with what must follow from that."""
+    column, result = form.fields[name].column, {**home, name: value}
+    if value is None:
+        return result
+    if isinstance(home.get(name), int | float):
         result |= _sums(form, home, name, value) | _years(form, home, column, value)
     return _with_parts(form, home, column, result) if column.part_of else result
 
 
-def altered(form: Form, home: Facts, changes: Facts) -> dict[str, Any]:
-    """The home after building work, where sizes that go together also grow together."""
-    result = dict(home)
-    for name, value in changes.items():
-        before, result = result, changed(form, result, name, value)
-        for (leader, follower), slope in form.links.slopes.items():
-            if leader == name and before.get(name) and value and result.get(follower):
-                size = result[follower] + slope * (value - before[name])
-                result = changed(form, result, follower, _tidy(form.fields[follower], size))
-    return result | dict(changes)
+def _altered(form: Form, home: Facts, name: str, value: Any) -> dict[str, Any]:
+    """The same, where sizes that go together also grow together."""
+    result = _changed(form, home, name, value)
+    for (leader, follower), slope in form.links.slopes.items():
+        if leader == name and home.get(name) and value and result.get(follower):
+            size = result[follower] + slope * (value - home[name])
+            result = _changed(form, result, follower, _tidy(form.fields[follower], size))
+    return result | {name: value}
 
 
 def _tidy(field: Field, size: float) -> float:
@@ -45,7 +73,10 @@ def _sums(form: Form, home: Facts, name: str, value: float) -> dict[str, float]:
         if name in parts:
             moved[total] = max(home[total] + value - home[name], 0.0)
         elif name == total and home[total]:
-            moved |= {part: round(home[part] * value / home[total], 2) for part in parts}
+            moved |= {
+                part: round(home[part] * value / home[total], 0 if value > 100 else 2)
+                for part in parts
+            }
     return moved
 
 

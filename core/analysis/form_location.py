@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..data.columns import PLACE_ROLES, Role
+from ..data.columns import PLACE_ROLES
 from ..data.market import Facts, Market
 
 _NEIGHBOURS = 7
@@ -15,16 +15,8 @@ _REACH = 0.027
 _IMPLIED_SHARE = 0.8
 
 
-def coordinate_names(market: Market) -> tuple[str, ...]:
-    """Latitude's and longitude's columns; none where no sale has coordinates."""
-    if market.coordinates is None:
-        return ()
-    columns = map(market.feature, (Role.LATITUDE, Role.LONGITUDE))
-    return tuple(column.name for column in columns if column)
-
-
 def point_of(market: Market, home: Facts) -> np.ndarray | None:
-    point = np.array([home.get(name) for name in coordinate_names(market)], dtype=float)
+    point = np.array([home.get(name) for name in market.coordinate_names], dtype=float)
     return point if len(point) and np.isfinite(point).all() else None
 
 
@@ -38,9 +30,10 @@ def relocated(market: Market, home: Facts, location: Facts) -> dict[str, Any]:
     point = point_of(market, result)
     nearby = _sales_near(market, point, places)
     if place is None:
-        return result if point is None else result | {name: _first(nearby[name]) for name in places}
+        near = {name: _first(nearby[name], home.get(name)) for name in places}
+        return result if point is None else result | near
     if not nearby[place].eq(location[place]).any():
-        result |= dict.fromkeys(coordinate_names(market))
+        result |= dict.fromkeys(market.coordinate_names)
     within = market.sales.loc[market.sales[place] == location[place], places]
     return (
         result | {name: _agreeing(within[name], home.get(name)) for name in places} | {**location}
@@ -57,8 +50,9 @@ def _sales_near(market: Market, point: np.ndarray | None, places: list[str]) -> 
     return market.sales[places].iloc[close[np.argsort(distances[close])[:_NEIGHBOURS]]]
 
 
-def _first(places: pd.Series) -> str | None:
-    return next(map(str, places.dropna()), None)
+def _first(places: pd.Series, current: Any) -> str | None:
+    """The current place if any of these sales is in it, else the first one's."""
+    return current if places.eq(current).any() else next(map(str, places.dropna()), None)
 
 
 def _agreeing(places: pd.Series, current: Any) -> str | None:

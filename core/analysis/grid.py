@@ -1,9 +1,10 @@
 """The appraiser's grid: comparable sales, each adjusted to the home, and their reconciled value."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from operator import add
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,9 @@ from .grid_edits import MOST_COMPARABLES, GridEdits
 from .grid_lines import REST, Line, concessions_line, fact_line, time_line
 from .grid_rates import Rates, fit_rates
 
+# Latitude and longitude: NaN where unknown, which a saved grid holds as None.
+Point = tuple[float | None, float | None]
+
 
 @dataclass(frozen=True)
 class Comparable:
@@ -30,7 +34,7 @@ class Comparable:
     weight: float
     # Like "0.4 mi NW"; empty where either location is unknown.
     way: str
-    point: tuple[float, float]
+    point: Point
     # The terms of a sale that was not an ordinary one.
     terms: str
 
@@ -40,7 +44,7 @@ class Grid:
     comparables: tuple[Comparable, ...]
     lines: tuple[Line, ...]
     estimate: float
-    point: tuple[float, float]
+    point: Point
     currency: str
     # Every amount is rounded to this many decimal places, so that the lines add up as shown.
     places: int
@@ -83,26 +87,27 @@ class Grid:
     @property
     def points(self) -> np.ndarray:
         """Latitude and longitude of the home, then of each comparable; NaN where unknown."""
-        return np.array([self.point, *(comparable.point for comparable in self.comparables)])
+        return np.array([self.point, *(comparable.point for comparable in self.comparables)], float)
 
     @property
     def is_placed(self) -> bool:
-        return bool(np.isfinite(self.point).all())
+        return bool(np.isfinite(self.points[0]).all())
 
     @property
     def is_mapped(self) -> bool:
         return bool(np.isfinite(self.points[1:]).any())
 
-    def figures(self) -> dict[str, Any]:
-        """The outcome in JSON types, to keep with a saved valuation."""
-        rows = zip(self.comparables, self.adjusted.tolist(), self.shares.tolist(), strict=True)
-        return {
-            "value": self.value,
-            "comparables": [
-                {"id": c.id, "name": c.name, "price": c.price, "adjusted": price, "weight": share}
-                for c, price, share in rows
-            ],
-        }
+    def adjusted_to(self, prices: Mapping[str, float]) -> "Grid":
+        """With these adjusted prices, by sale. The line for all other differences takes it up."""
+        gaps = [
+            prices.get(c.id, now) - now
+            for c, now in zip(self.comparables, self.adjusted.tolist(), strict=True)
+        ]
+        lines = (
+            replace(line, amounts=tuple(map(add, line.amounts, gaps))) if line.key == REST else line
+            for line in self.lines
+        )
+        return replace(self, lines=tuple(lines))
 
 
 def market_rates(valuer: Valuer) -> Rates:
@@ -126,7 +131,7 @@ def build_grid(
         point=tuple(points_of(market, home)[0]),
         currency=market.currency,
         places=places,
-        warnings=_type_warnings(market, home, sales),
+        warnings=(*_type_warnings(market, home, sales), *_absent_warnings(market, edits)),
     )
 
 
@@ -135,7 +140,8 @@ def _chosen(valuer: Valuer, home: pd.DataFrame, estimate: Estimate, edits: GridE
     ids, own = valuer.market.sales.index, own_sales(valuer.market, home)
     found = find_comparables(valuer, home, as_of=estimate.valued_at)[0].tolist()
     similar = [at for at in found if at >= 0]
-    kept = [at for at in similar if str(ids[at]) not in edits.dropped]
+    pinned = ids.get_indexer([int(sale) for sale in edits.similar]).tolist() or similar
+    kept = [at for at in pinned if at >= 0 and str(ids[at]) not in edits.dropped and not own[at]]
     asked = ids.get_indexer([int(sale) for sale in edits.added]).tolist()
     added = [at for at in asked if at >= 0 and at not in kept and not own[at]]
     return (kept + added)[-MOST_COMPARABLES:] or similar
@@ -235,3 +241,13 @@ def _type_warnings(market: Market, home: pd.DataFrame, sales: pd.DataFrame) -> t
         f"This home's type is {kind}, unlike {others} of these {counted(len(sales), 'sale')}."
     )
     return (sentence,) if others else ()
+
+
+def _absent_warnings(market: Market, edits: GridEdits) -> tuple[str, ...]:
+    chosen = {int(sale) for sale in (*edits.similar, *edits.added) if sale not in edits.dropped}
+    absent = sum(sale not in market.sales.index for sale in chosen)
+    sentence = (
+        f"Left out of this grid, as no longer among the sales: {counted(absent, 'comparable')} of "
+        "yours. A filter or an exclusion may be the cause."
+    )
+    return (sentence,) if absent else ()

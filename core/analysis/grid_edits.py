@@ -1,6 +1,7 @@
 """What a user has changed in a grid."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from ..data.market import Facts
@@ -14,6 +15,8 @@ LONGEST_LABEL = 40
 class GridEdits:
     """Sales are named by id, as text, and every field is of a JSON type."""
 
+    # The most similar sales when the first edit was made. They stay, or edits would be lost.
+    similar: list[str] = field(default_factory=list)
     dropped: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
     weights: dict[str, float] = field(default_factory=dict)
@@ -21,15 +24,30 @@ class GridEdits:
     overrides: dict[str, dict[str, float]] = field(default_factory=dict)
     # The user's own label, then sale: an amount on a line that we don't have.
     own: dict[str, dict[str, float]] = field(default_factory=dict)
-    # The home's facts when the user last chose a sale or an amount for it.
+    # The home's facts when the user last edited its grid, as a workspace stores them.
     facts: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[str, Any]) -> "GridEdits":
+        stored = {
+            f.name: settings[key] for f in fields(cls) if (key := f"grid.{f.name}") in settings
+        }
+        return cls(**stored)
+
+    def as_settings(self) -> dict[str, Any]:
+        """Empty values stand for settings to remove."""
+        return {f"grid.{name}": value for name, value in asdict(self).items()}
+
+    def pinned(self, shown: Sequence[str]) -> "GridEdits":
+        """Holding on to the sales in the grid, whatever is added to the market or filtered out."""
+        return replace(self, similar=self.similar or [s for s in shown if s not in self.added])
 
     def made_for(self, facts: Facts) -> "GridEdits":
         return replace(self, facts=dict(facts))
 
     def predate(self, facts: Facts) -> bool:
         """Whether the home has changed since, so that the user's choices may no longer suit it."""
-        return bool(self.added or self.overrides or self.own) and self.facts != facts
+        return bool(self.facts) and self.facts != facts
 
     def dropping(self, sale: str) -> "GridEdits":
         return replace(

@@ -25,7 +25,7 @@ class KnownHome:
     name: str
     # Its sale, or its listing.
     story: str
-    # Every fact on the form, None where the file is blank, and its address and identifier.
+    # The form's facts that the file gives, and its address and identifier.
     facts: dict[str, Any]
     asking: float | None
 
@@ -105,7 +105,7 @@ def _found(form: Form, text: str) -> Iterator[KnownHome]:
 
 def _known(form: Form, row: pd.Series, story: str, asking: float) -> KnownHome:
     recorded = form.market.facts(row)
-    facts = {name: recorded.get(name) for name in form.fields}
+    facts = {name: recorded[name] for name in form.fields if name in recorded}
     facts |= {name: str(row[name]) for name in form.identity if pd.notna(row[name])}
     return KnownHome(home_name(form.market, facts) or "No address", story, facts, asking or None)
 

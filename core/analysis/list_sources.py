@@ -1,5 +1,7 @@
 """Lists of homes that a market can supply itself."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -9,18 +11,19 @@ from ..data.market import Market
 from .form import Form, identity_columns
 from .known_homes import asking_prices
 
+_EXAMPLES = [0.2, 0.5, 0.9]
+
 
 def template(form: Form) -> pd.DataFrame:
     """The headers to fill in, over made-up homes: a small, a typical and a large one."""
     market = form.market
-    entries: list[dict[str, float]] = [{}]
-    if sizes := [field.column.name for field in form.main if field.column.is_numeric]:
-        values = market.sales[sizes[0]].quantile([0.2, 0.5, 0.9], interpolation="nearest")
-        entries = [{sizes[0]: float(value)} for value in values]
-    homes = market.frame([form.home(entry) for entry in entries])
-    facts = {field.column.title: homes[field.column.name] for field in (*form.main, *form.location)}
+    facts: dict[str, Any] = {field.column.title: None for field in (*form.main, *form.location)}
+    for field in form.main:
+        values = market.sales[field.column.name]
+        sizes = None if field.options else values.quantile(_EXAMPLES, "nearest").to_numpy()
+        facts[field.column.title] = str(values.mode().iloc[0]) if sizes is None else sizes
     address = market.find(Role.ADDRESS)
-    names = {address.title if address else "Address": [f"Example {row + 1}" for row in homes.index]}
+    names = {address.title if address else "Address": [f"Example {n}" for n in (1, 2, 3)]}
     return pd.DataFrame(names | facts | {"Asking price": None}).convert_dtypes()
 
 

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..data.columns import Role
-from ..data.homes import Homes
+from ..data.homes import Homes, names_a_home
 from ..data.market import Market
 from ..data.recognition import same_home
-from ..data.vocabulary import roles_named
 from ..formats import counted, listed, money
 from ..models.flags import SEPARATOR
 from ..models.valuer import Progress, Valuer
@@ -30,8 +29,9 @@ class PricedList:
     # The same rows by name, without their facts: the most overpriced first, if any has a price.
     ranking: pd.DataFrame
     summary: str
-    # The list's headers that match nothing in the market.
-    unmatched: tuple[str, ...]
+    # Sentences on the columns that were not used and the cells that could not be read.
+    notices: tuple[str, ...]
+    homes: Homes
     # The flags that every priced home has. `ranking` leaves them out.
     common_flags: tuple[str, ...]
 
@@ -50,8 +50,8 @@ def price_list(
     market = valuer.market
     valued = valuer.value(homes, level, as_of, progress).reset_index(drop=True)
     given, figures = valued.iloc[:, : homes.given.shape[1]], valued.iloc[:, homes.given.shape[1] :]
-    asking = _against_asking(homes.asking, figures)
-    extra = pd.concat([asking, _comparables(valuer, homes, as_of, progress)], axis=1)
+    asking, priced = _against_asking(homes.asking, figures), figures["estimate"].notna().to_numpy()
+    extra = pd.concat([asking, _comparables(valuer, homes.facts, priced, as_of, progress)], axis=1)
     if (seen := np.isin(same_home(market, homes.facts), market.groups[market.trainable])).any():
         extra[SEEN] = np.where(seen, "Yes", "No")
     given = given.rename(columns={name: f"{name} (given)" for name in extra})
@@ -59,10 +59,12 @@ def price_list(
     if RANK in ranking:
         ranking = ranking.assign(asking=homes.asking).sort_values(RANK, kind="stable")
     table = pd.concat([given, figures, extra], axis=1)
-    unmatched = tuple(name for name in homes.unmatched if name not in _own_names(homes))
+    notices = homes.notices
+    if as_of is not None and market.dates is not None and homes.facts[market.dates.name].count():
+        notices += ("The list's own sale dates are not used: every home is valued at one date.",)
     common = _common_flags(ranking)
     ranking["flags"] = _without(ranking["flags"], common)
-    return PricedList(table, ranking, _summary(ranking, market.currency), unmatched, common)
+    return PricedList(table, ranking, _summary(ranking, market.currency), notices, homes, common)
 
 
 def _common_flags(ranking: pd.DataFrame) -> tuple[str, ...]:
@@ -101,13 +103,17 @@ def _against_asking(asking: np.ndarray | None, figures: pd.DataFrame) -> pd.Data
 
 
 def _comparables(
-    valuer: Valuer, homes: Homes, as_of: pd.Timestamp | None, progress: Progress
+    valuer: Valuer,
+    homes: pd.DataFrame,
+    usable: np.ndarray,
+    as_of: pd.Timestamp | None,
+    progress: Progress,
 ) -> pd.DataFrame:
-    market, usable = valuer.market, np.asarray(homes.usable)
+    market = valuer.market
     found = np.full((len(usable), len(COMPARABLES)), NONE)
     found[usable] = find_comparables(
         valuer,
-        homes.facts[usable],
+        homes[usable],
         len(COMPARABLES),
         as_of,
         lambda share: progress(share, "Finding comparable sales"),
@@ -122,18 +128,11 @@ def _comparables(
     return pd.DataFrame(texts[found], columns=list(COMPARABLES), dtype="str")
 
 
-def _own_names(homes: Homes) -> list[str]:
-    """Headers that name the list's homes though the sales have no such column."""
-    return [name for name in homes.unmatched if set(_NAME_ROLES) & set(roles_named(name))]
-
-
 def _names(market: Market, homes: Homes) -> pd.Series:
     names = "Row " + pd.Series(np.arange(1, len(homes) + 1)).astype("str")
     known = [homes.facts[column.name] for role in _NAME_ROLES if (column := market.find(role))]
-    for cells in (
-        *(homes.given[name] for name in _own_names(homes) if name in homes.given),
-        *known,
-    ):
+    own = [cells for header, cells in homes.given.items() if names_a_home(str(header))]
+    for cells in (*own, *known):
         names = cells.astype("str").replace("", None).fillna(names)
     return names.rename("home")
 

@@ -1,11 +1,14 @@
-"""A valuation saved with its figures as they stood."""
+"""A valuation saved with its sales and with its figures as they stood."""
 
 import math
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Any
+
+import msgspec
+import pandas as pd
 
 from ..data.market import Facts
 from ..errors import InputError
@@ -13,54 +16,76 @@ from ..features.wording import fact_text
 from ..formats import counted, day, listed, money, percent
 from ..models.valuer import Estimate
 from .form import Form
+from .grid import Grid
+from .grid_edits import GridEdits
 from .known_homes import home_name
 
 
 @dataclass(frozen=True)
-class Valuation:
-    """Every field is of a JSON type, so a workspace holds it as it is."""
-
+class SavedSale:
+    id: str
     name: str
-    saved_at: str
-    # The facts that were priced, assumed ones included, and those that the user had entered.
+    price: float
+    adjusted: float
+    weight: float
+
+
+@dataclass(frozen=True)
+class SavedGrid:
+    value: float
+    comparables: tuple[SavedSale, ...]
+    # Line by line. Format 1 did not keep it.
+    whole: Grid | None = None
+
+
+@dataclass(frozen=True)
+class Valuation:
+    name: str
+    saved_at: datetime
+    # The facts given, as a workspace stores them.
     home: dict[str, Any]
-    entered: dict[str, Any]
     price: float
     low: float
     high: float
     level: float
-    valued_at: str | None
-    flags: list[str]
+    valued_at: date | None
+    flags: tuple[str, ...]
     sales: int
-    # The reconciled value and the comparables behind it.
-    grid: dict[str, Any]
+    grid: SavedGrid
     # The asking price, the edits to the comparables grid and whatever else belongs to the home.
     settings: dict[str, Any]
+    # What made its market: the files, how they were read, the filters and the exclusions.
+    basis: dict[str, Any]
+    # From format 1: facts that nobody gave, but that its figures rest on.
+    assumed: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         """A workspace file may come from anywhere."""
         figures = (self.price, self.low, self.high, self.level)
-        if not all(figure > 0 for figure in figures) or not math.isfinite(self.grid["value"]):
+        if not all(0 < figure < math.inf for figure in figures):
             raise ValueError("A valuation's figures must be numbers.")
 
-    def entries(self, form: Form) -> dict[str, Any]:
-        """What puts the same home on the form, even if newer sales would assume other facts."""
-        if form.home(self.entered) == self.home:
-            return dict(self.entered)
-        return {field.column.name: None for field in form.main} | self.home
+    @property
+    def estimate(self) -> Estimate:
+        when = None if self.valued_at is None else pd.Timestamp(self.valued_at)
+        return Estimate(self.price, self.low, self.high, self.level, when, self.flags)
+
+    @property
+    def edits(self) -> GridEdits:
+        return GridEdits.from_settings(self.settings)
+
+    def to_json(self) -> dict[str, Any]:
+        return msgspec.json.decode(msgspec.json.encode(self, enc_hook=lambda value: value.item()))
 
     def sentence(self, currency: str) -> str:
-        parts = [
-            f"Saved on {day(datetime.fromisoformat(self.saved_at))}",
-            f"from {counted(self.sales, 'sale')},",
-        ]
+        parts = [f"Saved on {day(self.saved_at)}", f"from {counted(self.sales, 'sale')},"]
         if self.valued_at:
-            parts.append(f"valued as of {day(datetime.fromisoformat(self.valued_at))},")
+            parts.append(f"valued as of {day(self.valued_at)},")
         parts.append(
-            f"with a {percent(self.level)} range of "
+            f"with its {percent(self.level)} range from "
             f"{money(self.low, currency)} to {money(self.high, currency)}."
         )
-        names = [str(comparable["name"]) for comparable in self.grid["comparables"]]
+        names = [comparable.name for comparable in self.grid.comparables]
         flags = [f"{flag}." for flag in self.flags]
         return " ".join([*parts, f"Comparables: {listed(names)}.", *flags])
 
@@ -71,44 +96,77 @@ def describe(form: Form, home: Facts) -> str:
         fact_text(field.column, home[name])
         if field.options or field.column.unit
         else f"{field.column.label} {fact_text(field.column, home[name])}"
-        for field in form.main[:3]
+        for field in form.main
         if (name := field.column.name) in home
     ]
-    return home_name(form.market, home) or ", ".join(facts) or "A home"
+    return home_name(form.market, home) or ", ".join(facts[:3]) or "A home"
 
 
-def read_valuations(stored: Mapping[str, dict[str, Any]]) -> dict[str, Valuation]:
-    """A workspace's valuations by id, the latest first."""
+def read_valuation(stored: Mapping[str, Any]) -> Valuation:
     try:
-        valuations = {key: Valuation(**fields) for key, fields in stored.items()}
-        order = sorted(valuations, key=lambda key: datetime.fromisoformat(valuations[key].saved_at))
-    except (KeyError, TypeError, ValueError) as error:
+        return msgspec.convert(stored, Valuation)
+    except ValueError as error:
         raise InputError(
-            "The saved valuations in this workspace are damaged. Open an earlier copy of it."
+            "A saved valuation in this workspace is damaged. Open an earlier copy of it."
         ) from error
-    return {key: valuations[key] for key in reversed(order)}
 
 
 def record_valuation(
     name: str,
-    form: Form,
-    entered: Facts,
+    home: Facts,
     estimate: Estimate,
-    grid: dict[str, Any],
+    grid: Grid,
     settings: Mapping[str, Any],
+    basis: dict[str, Any],
+    sales: int,
 ) -> Valuation:
     return Valuation(
         name=name,
-        saved_at=datetime.now().astimezone().isoformat(),
-        home=form.home(entered),
-        entered=dict(entered),
-        price=float(estimate.price),
-        low=float(estimate.low),
-        high=float(estimate.high),
+        saved_at=datetime.now().astimezone(),
+        home=dict(home),
+        price=estimate.price,
+        low=estimate.low,
+        high=estimate.high,
         level=estimate.level,
-        valued_at=None if estimate.valued_at is None else estimate.valued_at.date().isoformat(),
-        flags=list(estimate.flags),
-        sales=len(form.market),
-        grid=grid,
+        valued_at=None if estimate.valued_at is None else estimate.valued_at.date(),
+        flags=estimate.flags,
+        sales=sales,
+        grid=_saved_grid(grid),
         settings=deepcopy(dict(settings)),
+        basis=basis,
     )
+
+
+def _saved_grid(grid: Grid) -> SavedGrid:
+    rows = zip(grid.comparables, grid.adjusted.tolist(), grid.shares.tolist(), strict=True)
+    sales = (SavedSale(c.id, c.name, c.price, adjusted, share) for c, adjusted, share in rows)
+    return SavedGrid(grid.value, tuple(sales), grid)
+
+
+def changes_since(
+    saved: Valuation, sales: int, estimate: Estimate, grid: Grid
+) -> list[tuple[str, str, str]]:
+    """Each figure's name, and its text as saved and now."""
+
+    def texts(sales: int, estimate: Estimate, grid: SavedGrid) -> dict[str, str]:
+        low, high = (money(end, currency) for end in (estimate.low, estimate.high))
+        return {
+            "Sales": f"{sales:,}",
+            **({"Valued as of": day(estimate.valued_at)} if estimate.valued_at else {}),
+            "Estimate": money(estimate.price, currency),
+            "Range": f"{low} to {high} ({percent(estimate.level)})",
+            "By comparables": money(grid.value, currency),
+            "Comparables": ", ".join(sale.name for sale in grid.comparables),
+        }
+
+    currency = grid.currency
+    was, now = (
+        texts(saved.sales, saved.estimate, saved.grid),
+        texts(sales, estimate, _saved_grid(grid)),
+    )
+    if change := round(estimate.price / saved.price - 1, 3):
+        now["Estimate"] += f" ({percent(change, 1, signed=True)})"
+    return [
+        (name, was.get(name, ""), "The same" if was.get(name) == text else text)
+        for name, text in now.items()
+    ]

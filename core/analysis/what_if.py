@@ -9,11 +9,12 @@ import pandas as pd
 
 from ..data.columns import ABSENT, LOCATION_ROLES, NO, YES, Column, Role
 from ..data.market import Facts
+from ..errors import InputError
 from ..features.wording import fact_text
 from ..formats import listed, money, percent
 from .estimate_words import as_shown
 from .form import Field, Form
-from .form_changes import altered
+from .form_changes import differences, with_changes
 
 if TYPE_CHECKING:
     from ..models.valuer import Estimate, Valuer
@@ -23,15 +24,14 @@ CAUTION = (
     "They leave out what the work would cost."
 )
 _CURVE_POINTS = 25
-_MOST_IDEAS = 6
+_MOST_IDEAS, _MOST_NAMED = 6, 4
 _LARGER = 1.1
 
 
 @dataclass(frozen=True)
 class Outcome:
-    # What was changed, and what moved with it, each like "Bedrooms from 3 to 4".
+    # Each like "Bedrooms from 3 to 4".
     changes: tuple[str, ...]
-    knock_ons: tuple[str, ...]
     before: float
     after: float
 
@@ -48,10 +48,6 @@ class Outcome:
             f"{money(abs(gain), currency, digits=None)} ({percent(abs(gain) / self.before, 1)}), "
             f"from {money(self.before, currency)} to {money(self.after, currency)}."
         )
-
-    @property
-    def knock_on_sentence(self) -> str:
-        return f"Moving with it: {listed(self.knock_ons)}." if self.knock_ons else ""
 
 
 @dataclass(frozen=True)
@@ -72,28 +68,40 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class WhatIf:
-    """A home whose unknown facts are filled in once, so that they can't blur a comparison."""
+    """Each price here is the one that the form gives after the same change."""
 
     valuer: "Valuer"
     form: Form
-    facts: dict[str, Any]
+    facts: Facts
     estimate: "Estimate"
 
-    def outcomes(self, scenarios: Sequence[Facts]) -> list[Outcome]:
-        homes = [altered(self.form, self.facts, changes) for changes in scenarios]
-        return [
-            Outcome(
-                changes=self._differences(home, list(changes)),
-                knock_ons=self._differences(home, [n for n in home if n not in changes]),
-                before=self.estimate.price,
-                after=float(price),
-            )
-            for changes, home, price in zip(scenarios, homes, self._prices(homes), strict=True)
+    def outcome(self, changes: Facts) -> Outcome:
+        home, estimate = with_changes(self.facts, changes), self.estimate
+        if home != self.facts:
+            estimate = self.valuer.estimate_one(home, estimate.level, estimate.valued_at)
+        return self._outcome(changes, estimate.price)
+
+    def followers(self, changes: Facts) -> str:
+        """A sentence on the unknown facts that the changes move, weightiest first; or ""."""
+        home, importance = with_changes(self.facts, changes), self.valuer.importance
+        before, after = (filled_in(self.valuer, facts) for facts in (self.facts, home))
+        names = [
+            name
+            for name, field in self.form.fields.items()
+            if name not in home and field.column.role not in LOCATION_ROLES
         ]
+        names.sort(key=lambda name: -importance[name])
+        texts = differences(
+            self.form, before, after, [n for n in names if n in before and n in after]
+        )
+        if len(texts) > _MOST_NAMED + 1:
+            texts = (*texts[:_MOST_NAMED], f"{len(texts) - _MOST_NAMED} more")
+        return f"Facts left blank follow, as in similar homes: {listed(texts)}." if texts else ""
 
     def ideas(self) -> list[Outcome]:
-        """The single steps up that go with the largest gains, largest first."""
-        outcomes = self.outcomes(list(self._steps_up()))
+        """The single steps up in a given fact that go with the largest gains, largest first."""
+        steps = list(self._steps_up())
+        outcomes = map(self._outcome, steps, self._prices(steps).tolist())
         gains = [outcome for outcome in outcomes if outcome.gain > 0]
         return sorted(gains, key=lambda outcome: -outcome.after)[:_MOST_IDEAS]
 
@@ -101,40 +109,30 @@ class WhatIf:
         """Unordered categories come cheapest first."""
         field, own = self.form.fields[name], self.facts.get(name)
         values = _spread(field, self.form.market.sales[name].dropna(), own)
-        prices = self._prices([altered(self.form, self.facts, {name: value}) for value in values])
-        if field.options and not field.column.levels:
-            values, prices = [values[at] for at in np.argsort(prices)], np.sort(prices)
-        return Curve(field.column, tuple(values), prices, own)
+        prices = self._prices([{name: value} for value in values])
+        prices[[value == own for value in values]] = self.estimate.price
+        is_unordered = field.options and not field.column.levels
+        order = np.argsort(prices) if is_unordered else np.arange(len(prices))
+        order = order[np.isfinite(prices[order])]
+        if not len(order):
+            raise InputError(f"No value of {field.column.label} gives this home an estimate.")
+        return Curve(field.column, tuple(values[at] for at in order), prices[order], own)
 
-    def _prices(self, homes: Sequence[Facts]) -> np.ndarray:
-        frame = self.form.market.frame([self.facts, *homes])
-        prices = self.valuer.predict(frame, self.estimate.valued_at)
-        return self.estimate.price * prices[1:] / prices[0]
+    def _outcome(self, changes: Facts, price: float) -> Outcome:
+        return Outcome(
+            differences(self.form, self.facts, changes, changes), self.estimate.price, price
+        )
 
-    def _differences(self, home: Facts, names: Sequence[str]) -> tuple[str, ...]:
-        texts = []
-        for name in names:
-            column, old, new = self.form.fields[name].column, self.facts.get(name), home[name]
-            if new not in (None, old):
-                start = "unknown" if old is None else fact_text(column, old, unit=False)
-                texts.append(f"{column.label} from {start} to {fact_text(column, new)}")
-        return tuple(texts)
+    def _prices(self, scenarios: Sequence[Facts]) -> np.ndarray:
+        """NaN where the form would give no estimate."""
+        homes = self.form.market.frame([with_changes(self.facts, each) for each in scenarios])
+        figures = self.valuer.estimate(homes, self.estimate.level, self.estimate.valued_at)
+        return figures["estimate"].to_numpy(copy=True)
 
     def _steps_up(self) -> Iterator[Facts]:
         for name, field in self.form.fields.items():
             if name in self.facts and (better := _step_up(field, self.facts[name])) is not None:
                 yield {name: better}
-
-
-def what_if(valuer: "Valuer", form: Form, home: Facts, estimate: "Estimate") -> WhatIf:
-    """An unknown location stays unknown, so that every place is priced on the same footing."""
-    facts = {
-        name: value
-        for name, value in filled_in(valuer, home).items()
-        if name in form.fields
-        and (name in home or form.fields[name].column.role not in LOCATION_ROLES)
-    }
-    return WhatIf(valuer, form, facts, estimate)
 
 
 def filled_in(valuer: "Valuer", home: Facts) -> dict[str, Any]:

@@ -51,3 +51,9 @@ def show_progress(share: float, step: str) -> None:
 
 def print_json(result: dict[str, Any]) -> None:
     print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def tell(*notices: str) -> None:
+    """On standard error. They quote users' files, which must not steer the terminal."""
+    for notice in filter(None, notices):
+        print("".join(filter(str.isprintable, notice)), file=sys.stderr)

@@ -1,18 +1,16 @@
 """`homeworth report`: write a client report for each home in a file."""
 
 import math
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..files import write_atomically
+from ..files import check_output, write_output
 from ..formats import counted
-from .options import add_sales, add_terms, market_from, show_progress
+from .options import add_sales, add_terms, market_from, show_progress, tell
 
 if TYPE_CHECKING:
-    from ..data.homes import Homes
     from ..reports.client import Broker
 
 
@@ -37,7 +35,7 @@ def amount(text: str) -> float:
 
 
 def run(args: Namespace) -> None:
-    from ..data.homes import read_homes
+    from ..data.homes import read_homes, unpriced_notices
     from ..models.valuer import fit
     from ..reports.client import reports_for
     from ..reports.grid import grid_workbook
@@ -46,22 +44,26 @@ def run(args: Namespace) -> None:
     kind = args.output.suffix.lower()
     if kind not in (".pdf", ".xlsx"):
         raise InputError(f'The output "{args.output}" must be a .pdf or an .xlsx file.')
+    check_output(args.output, [args.sales, args.homes, args.logo])
     broker, market = _broker(args), market_from(args)
     homes = read_homes(args.homes, market, date_order=args.date_order)
-    _check(homes, args)
+    if args.recommend and len(homes) > 1:
+        raise InputError(f'--recommend is for one home, and "{args.homes}" has {len(homes):,}.')
     valuer = fit(market, progress=show_progress)
-    reports = list(reports_for(valuer, homes, args.level, args.as_of, args.recommend))
+    outcomes = list(reports_for(valuer, homes, args.level, args.as_of, args.recommend))
+    reports = [outcome for outcome in outcomes if not isinstance(outcome, str)]
+    if not reports:
+        raise InputError(f'No home in "{args.homes}" can be priced. {outcomes[0]}.')
+    notices = [*homes.notices, *unpriced_notices(o if isinstance(o, str) else "" for o in outcomes)]
     if kind == ".pdf":
         content = report_pdf(reports, broker)
         warnings = (printing_warning(each.grid, each.title, broker.name) for each in reports)
-        if warning := next(filter(None, warnings), None):
-            print(warning, file=sys.stderr)
+        notices.append(next(filter(None, warnings), ""))
     else:
         content = grid_workbook([(report.title, report.grid) for report in reports])
-    write_atomically(args.output, content)
-    for row in (~homes.usable).nonzero()[0]:
-        print(f"Home {row + 1} has no report. {homes.problems[row]}.", file=sys.stderr)
-    print(f"Reported on {homes.usable.sum():,} of {counted(len(homes), 'home')}: {args.output}")
+    write_output(args.output, content)
+    tell(*notices)
+    print(f"Reported on {len(reports):,} of {counted(len(homes), 'home')}: {args.output}")
 
 
 def _broker(args: Namespace) -> "Broker":
@@ -73,10 +75,3 @@ def _broker(args: Namespace) -> "Broker":
     except OSError as error:
         raise InputError(f'Could not read the logo "{args.logo}": {error.strerror}.') from error
     return Broker(args.broker, logo)
-
-
-def _check(homes: "Homes", args: Namespace) -> None:
-    if not homes.usable.any():
-        raise InputError(f'No home in "{args.homes}" can be priced. {homes.problems[0]}.')
-    if args.recommend and len(homes) > 1:
-        raise InputError(f'--recommend is for one home, and "{args.homes}" has {len(homes):,}.')

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..files import write_atomically
+from ..errors import InputError
+from ..files import check_output, write_output
 from ..formats import counted
-from .options import add_sales, add_terms, market_from, show_progress
+from .options import add_sales, add_terms, market_from, show_progress, tell
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -17,18 +18,25 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..data.homes import read_homes
+    from ..data.homes import read_homes, unpriced_notices
+    from ..data.homes_typed import with_numbers
     from ..models.valuer import fit
     from ..reports.tables import csv_bytes, excel_bytes
 
+    kind = args.output.suffix.lower()
+    if kind not in (".csv", ".xlsx", ".txt", ""):
+        raise InputError(f'The output "{args.output}" must be a .csv or an .xlsx file.')
+    check_output(args.output, [args.sales, args.homes])
     market = market_from(args)
     homes = read_homes(args.homes, market, date_order=args.date_order)
     priced = fit(market, args.effort, show_progress).value(
         homes, args.level, args.as_of, show_progress
     )
     show_progress(1, "")
-    excel = args.output.suffix.lower() == ".xlsx"
-    write_atomically(
-        args.output, excel_bytes({"Estimates": priced}) if excel else csv_bytes(priced)
+    is_excel = kind == ".xlsx"
+    content = (
+        excel_bytes({"Estimates": with_numbers(priced, homes)}) if is_excel else csv_bytes(priced)
     )
+    write_output(args.output, content)
+    tell(*homes.notices, *unpriced_notices(priced["flags"].where(priced["estimate"].isna(), "")))
     print(f"Priced {priced['estimate'].count():,} of {counted(len(priced), 'home')}: {args.output}")

@@ -15,13 +15,14 @@ import pyarrow.compute as pc
 
 from .lexicon import word_list
 
+# What a spreadsheet shows where a formula fails.
+ERRORS = word_list("#n/a #value! #ref! #div/0! #name? #num! #null! #spill! #calc!")
 # "None" is not among these: it says that a home lacks a thing.
 _BLANKS = pa.array(
     [
         "",
-        *word_list(
-            "na n/a n.a. n/d nan nat null <na> \\n #n/a #value! #ref! #div/0! - -- --- – — ? ."
-        ),
+        *word_list("na n/a n.a. n/d nan nat null <na> \\n - -- --- – — ? ."),
+        *ERRORS,
         *word_list("unknown unk missing k.a. unbekannt inconnu desconocido"),
         "not available",
         "not known",

@@ -9,10 +9,10 @@ import pandas as pd
 import pyarrow as pa
 
 from .cells import Cells, as_text, categorical
-from .columns import DATE_ROLES, NO, YES, Column, Origin, Role
+from .columns import DATE_ROLES, NO, TEXT_ROLES, YES, Column, Origin, Role
 from .headers import read_header
 from .levels import in_spelling_of, tidy_levels
-from .market import Market
+from .market import Facts, Market
 from .numbers import PLAIN_NUMBER
 from .scales import ranks_on_scale
 from .units import usual_unit
@@ -50,9 +50,11 @@ def as_found(column: Column, found: Origin, market: Market, date_order: str | No
 
 def _likely_unit(column: Column, market: Market) -> str:
     """Where the sales name no unit, the size of their numbers shows it."""
-    if column.role is Role.LOT_AREA and market.sales[column.name].median() < 20:
+    step = 1 + len(market) // 20_000
+    if column.role is Role.LOT_AREA and market.sales[column.name].iloc[::step].median() < 20:
         return "acres"
-    return usual_unit(market.sales[(market.find(Role.LIVING_AREA) or column).name].to_numpy())
+    floors = market.sales[(market.find(Role.LIVING_AREA) or column).name]
+    return usual_unit(floors.to_numpy()[::step])
 
 
 def already_typed(column: Column, given: pd.Series, market: Market) -> Any:
@@ -63,9 +65,7 @@ def already_typed(column: Column, given: pd.Series, market: Market) -> Any:
         return None
     if column.is_numeric:
         numbers = with_halves(column, np.array(list(map(_plain_number, given.tolist())), float))
-        if column.role is Role.LOT_AREA and not column.unit:
-            column = replace(column, unit=_likely_unit(column, market))
-        return numbers if (possible(column, numbers) | np.isnan(numbers)).all() else None
+        return numbers if (_possible(column, numbers, market) | np.isnan(numbers)).all() else None
     if column.is_categorical:
         levels = market.levels[column.name]
         places: dict[str | None, int] = {level: n for n, level in enumerate(levels)}
@@ -73,6 +73,27 @@ def already_typed(column: Column, given: pd.Series, market: Market) -> Any:
         codes = [places.get(as_text(cell)) for cell in given.tolist()]
         return None if None in codes else categorical(np.array(codes), levels)
     return None
+
+
+def typed_facts(market: Market, home: Facts) -> dict[str, Any]:
+    """Those facts that need no reading, as they come under the market's own names and types."""
+    typed: dict[str, Any] = {}
+    for column in market.columns:
+        value = home.get(column.name)
+        if column.is_feature and column.is_numeric and isinstance(value, int | float):
+            if _possible(column, np.array(value, float), market):
+                typed[column.name] = float(with_halves(column, np.array(value, float)))
+        elif isinstance(value, str) and (
+            column.role in TEXT_ROLES or value in market.levels.get(column.name, ())
+        ):
+            typed[column.name] = value
+    return typed
+
+
+def _possible(column: Column, numbers: np.ndarray, market: Market) -> np.ndarray:
+    if column.role is Role.LOT_AREA and not column.unit:
+        column = replace(column, unit=_likely_unit(column, market))
+    return possible(column, numbers)
 
 
 def _plain_number(cell: Any) -> float:
@@ -86,6 +107,9 @@ def _plain_number(cell: Any) -> float:
 def read_as_market(column: Column, cells: Cells, market: Market) -> Typed:
     if column.role in AREA_ROLES and not column.unit:
         column = replace(column, unit=_likely_unit(column, market))
+    if column.role is Role.LATITUDE:
+        # One past 90 is a longitude in the wrong column. The home is refused, with that reason.
+        column = replace(column, role=Role.LONGITUDE)
     if column.is_numeric:
         sold = market.prices if column.role is Role.LIST_PRICE else market.sales[column.name]
         return read_numbers(column, cells, least_likely(column, np.asarray(sold)[:2_000]))

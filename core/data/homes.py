@@ -1,7 +1,9 @@
 """Homes to be priced, read by the conventions of the market that will price them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -10,20 +12,27 @@ import pandas as pd
 
 from ..errors import InputError
 from ..formats import listed
-from .cells import Cells, text_array
+from .cells import ERRORS, Cells, text_array
 from .columns import Column, Role
 from .delimited import OVERFLOW
-from .home_values import already_typed, as_found, read_as_market, unknown
+from .headers import read_header
+from .home_values import already_typed, as_found, read_as_market, typed_facts, unknown
 from .layout import unique_names
 from .market import Market
 from .matching import match_columns
 from .parts import fill_blank_parts
 from .tables import read_file, read_tables
 from .values import Grid, Typed, cells_for, settle_coordinates
+from .vocabulary import roles_named
 
 Home = Mapping[str, Any]
 HomesSource: TypeAlias = str | Path | tuple[str, bytes] | pd.DataFrame | Home | Sequence[Home]
 _ASKING = Column("List price", Role.LIST_PRICE, "Asking price")
+_NAME_ROLES = frozenset({Role.IDENTIFIER, Role.ADDRESS})
+# What is of use in a list of homes besides their facts.
+_USED_ROLES = _NAME_ROLES | {Role.SALE_DATE, Role.LIST_PRICE}
+_MOST_NAMED = 10
+_HALF_LOCATED = "Only one coordinate is known, so it is not used"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +46,18 @@ class Homes:
     problems: np.ndarray
     # Which rows can be priced. A row with an unreadable cell can, if it has other facts.
     usable: np.ndarray
-    # The given headers that match nothing in the market.
-    unmatched: tuple[str, ...] = ()
+    # Sentences that name the columns that are not used and the cells that could not be read.
+    notices: tuple[str, ...] = ()
+    # The market's columns, each set to be read from where these homes give it.
+    columns: tuple[Column, ...] = ()
 
     def __len__(self) -> int:
         return len(self.given)
+
+    def warn(self) -> None:
+        """Tells a Python caller what a page or a command would."""
+        for notice in self.notices:
+            warnings.warn(notice, stacklevel=3)
 
 
 class _LazyGrid(Grid):
@@ -81,24 +97,41 @@ def read_homes(source: HomesSource, market: Market, *, date_order: str | None = 
         c.name: values[c.name] if c.name in values else unknown(c, len(given))
         for c in market.columns
     }
-    settle_coordinates(market.columns, facts)
-    problems, usable = _problems(market, facts, typed, grid)
+    unread = _unread(columns, asking, typed, grid)
     # In a dict, None is unknown; in a table, a blank means what it meant in the sales.
     is_table = isinstance(source, str | Path | pd.DataFrame) or _is_upload(source)
     blank = {
-        c.name: typed[c.name].cells.codes < 0 if c.name in typed else pd.isna(values[c.name])
+        c.name: pd.isna(values[c.name]) & ~np.isin(np.arange(len(given)), list(unread.get(c, ())))
         for c in columns
         if is_table and c.origin.blank_is_absent
     }
-    used = {header for column in columns for header in column.headers}
+    halved = _half_located(market, facts)
+    settle_coordinates(market.columns, facts)
+    problems, usable = _problems(market, facts, unread, halved, grid)
     return Homes(
         given=given,
         facts=fill_blank_parts(market.columns, facts, blank),
         asking=values.get(asking.name),
         problems=problems,
         usable=usable,
-        unmatched=tuple(name for name in grid if name not in used and grid[name].filled),
+        notices=(*_unused(market, columns, grid), *_unread_notice(unread)),
+        columns=tuple(columns),
     )
+
+
+def read_home(home: Home, market: Market) -> tuple[pd.DataFrame, str]:
+    """One home as a table like the sales, and what could not be read. It may have no fact."""
+    given = {name: value for name, value in home.items() if value is not None}
+    typed = typed_facts(market, given)
+    if len(typed) == len(given):
+        frame = market.frame([typed])
+        return frame, _HALF_LOCATED if _half_located(market, frame)[0] else ""
+    homes = read_homes(given, market)
+    if not homes.usable[0]:
+        raise InputError(f"{homes.problems[0]}.")
+    homes.warn()
+    read = homes.facts.iloc[0].dropna().to_dict()
+    return market.frame([read | typed]), homes.problems[0]
 
 
 def _is_upload(source: object) -> bool:
@@ -130,23 +163,90 @@ def _found_columns(
     return [as_found(wanted[name], origin, market, date_order) for name, origin in origins.items()]
 
 
-def _problems(
-    market: Market, facts: Mapping[str, Any], typed: Mapping[str, Typed], grid: _LazyGrid
-) -> tuple[np.ndarray, np.ndarray]:
-    count = len(facts[market.price.name])
-    problems, usable = np.full(count, "", object), np.full(count, not market.features)
-    for column in market.columns:
-        if column.is_feature:
-            usable |= ~pd.isna(facts[column.name])
+def _unread(
+    columns: Sequence[Column], asking: Column, typed: Mapping[str, Typed], grid: _LazyGrid
+) -> dict[Column, dict[int, str]]:
+    """For each column that counts, by row: the text that could not be read."""
+    found = {}
+    for column in columns:
         each = typed.get(column.name)
-        if each and each.unreadable.any() and (column.is_feature or column.role is Role.SALE_DATE):
+        if each and (
+            column.is_feature or column.role is Role.SALE_DATE or column.name == asking.name
+        ):
             texts = each.cells.take(each.unreadable).rows().to_pylist()
-            problems[each.unreadable] += [
-                f'; {column.label} "{t[:40]}" could not be read' for t in texts
-            ]
+            cells = dict(zip(np.flatnonzero(each.unreadable).tolist(), texts, strict=True))
+            for header in column.headers:
+                blanks = grid.series[header][grid[header].codes < 0].dropna().astype("str")
+                cells |= blanks[blanks.str.strip().str.lower().isin(ERRORS)].to_dict()
+            found[column] = {row: f'"{text[:40]}"' for row, text in sorted(cells.items())}
+    return {column: cells for column, cells in found.items() if cells}
+
+
+def _half_located(market: Market, facts: Mapping[str, Any] | pd.DataFrame) -> np.ndarray:
+    blanks = [pd.isna(np.asarray(facts[name])) for name in market.coordinate_names]
+    return blanks[0] != blanks[1] if blanks else np.zeros(len(facts[market.price.name]), bool)
+
+
+def _problems(
+    market: Market,
+    facts: Mapping[str, Any],
+    unread: Mapping[Column, Mapping[int, str]],
+    halved: np.ndarray,
+    grid: _LazyGrid,
+) -> tuple[np.ndarray, np.ndarray]:
+    problems, usable = np.full(len(halved), "", object), np.full(len(halved), not market.features)
+    for column in market.features:
+        usable |= ~pd.isna(facts[column.name])
+    for column, cells in unread.items():
+        problems[list(cells)] += [f"; {column.label} {t} could not be read" for t in cells.values()]
+    problems[halved] += f"; {_HALF_LOCATED}"
     problems[~usable] += "; No fact about the home is given"
     if OVERFLOW in grid.series:
         has_slipped = grid[OVERFLOW].codes >= 0
         problems[has_slipped] = "; The row has more cells than the header"
         usable &= ~has_slipped
     return np.array([problem[2:] for problem in problems], object), usable
+
+
+def names_a_home(header: str) -> bool:
+    return bool(_NAME_ROLES & roles_named(header).keys())
+
+
+def _unused(market: Market, columns: Sequence[Column], grid: _LazyGrid) -> Iterator[str]:
+    matched = {header for column in columns for header in column.headers}
+    used = {h for c in columns if c.is_feature or c.role in _USED_ROLES for h in c.headers}
+    idle = [name for name in grid if name not in used and not names_a_home(name)]
+    idle = [name for name in idle if grid[name].filled]
+    price = read_header(market.price.name).key
+    known = [name for name in idle if name in matched or read_header(name).key == price]
+    wanting = {c.label.casefold(): c.label for c in market.features if c.headers[0] not in used}
+    strangers = [
+        f'"{name}"' + "".join(f' (is it "{wanting[like]}"?)' for like in _like(name, wanting))
+        for name in idle
+        if name not in known
+    ]
+    if strangers:
+        yield f"Not used, as the sales have no such column: {listed(strangers)}."
+    if quoted := [f'"{name}"' for name in known]:
+        yield f"Not used, as homes here are not priced on such a column: {listed(quoted)}."
+
+
+def _like(header: str, labels: Mapping[str, str]) -> list[str]:
+    return get_close_matches(header.casefold(), labels, n=1, cutoff=0.8)
+
+
+def _unread_notice(unread: Mapping[Column, Mapping[int, str]]) -> Iterator[str]:
+    counts = []
+    for column, cells in unread.items():
+        row, text = next(iter(cells.items()))
+        more = f" and {len(cells) - 1:,} more" if len(cells) > 1 else ""
+        counts.append(f"{column.label} {text} (home {row + 1:,}{more})")
+    if counts:
+        yield f"Could not be read, so taken as unknown: {listed(list(dict.fromkeys(counts)))}."
+
+
+def unpriced_notices(reasons: Iterable[str]) -> list[str]:
+    """From each home's reason for having no price, or "" where it has one."""
+    notices = [f"Home {row:,}. {reason}." for row, reason in enumerate(reasons, 1) if reason]
+    more = len(notices) - _MOST_NAMED
+    return notices if more < 2 else [*notices[:_MOST_NAMED], f"{more:,} more homes have no price."]

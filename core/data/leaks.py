@@ -89,18 +89,15 @@ def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptio
     reasons |= dict(_by_arithmetic(columns, sales, reasons))
     result = []
     for column in columns:
-        reason, note = reasons[column.name], column.note
-        if reason is None and _is_assessed(column):
-            if _is_assessed_later(column, columns, sales):
-                reason = f"Assessed after the sale, so it {_GIVES_AWAY}"
-            else:
-                note = "Kept as an assessment from before the sale. Set it aside if it came later."
+        reason = reasons[column.name]
+        if reason is None and _is_assessed(column) and not _predates_sales(column, columns, sales):
+            reason = f"Not dated before the sales, and a later assessment {_GIVES_AWAY}"
         if column.is_feature and sales[column.name].isna().all():
             reason = reason or "No sale has a value"
         choice = options.set_aside.get(column.name, options.set_aside.get(column.headers[0]))
         if choice is not None and column.role is not Role.PRICE:
             reason = (reason or "Set aside by you") if choice else None
-        result.append(replace(column, set_aside=reason, note=note))
+        result.append(replace(column, set_aside=reason))
     return result
 
 
@@ -108,13 +105,13 @@ def _is_assessed(column: Column) -> bool:
     return column.role is Role.QUANTITY and read_header(column.name).has(ASSESSED_WORDS)
 
 
-def _is_assessed_later(column: Column, columns: Sequence[Column], sales: pd.DataFrame) -> bool:
+def _predates_sales(column: Column, columns: Sequence[Column], sales: pd.DataFrame) -> bool:
     sold = next((sales[c.name] for c in columns if c.role is Role.SALE_DATE), None)
     stated = (c for c in columns if is_named(c.name, "(tax )?(assessment|assessed|roll) year"))
     year = next((sales[c.name] for c in stated if c.is_numeric), None)
     if in_header := re.search(r"\b20\d\d\b", read_header(column.name).words):
         year = int(in_header[0])
-    return sold is not None and year is not None and (sold.dt.year < year).mean() > 0.5
+    return sold is not None and year is not None and (sold.dt.year >= year).mean() >= 0.95
 
 
 def _spread(values: np.ndarray) -> np.ndarray:

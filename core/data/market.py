@@ -1,6 +1,7 @@
 """A market: typed sales and what each column means."""
 
 import hashlib
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,8 @@ import pandas as pd
 from pandas.api.internals import create_dataframe_from_blocks
 
 from .columns import DATE_ROLES, Column, Role, first_with
+from .extent import Extent
+from .units import SQUARE_FEET, conversion
 
 # One home: column name to value, in JSON types. A missing key or None is unknown.
 Facts = Mapping[str, Any]
@@ -25,6 +28,22 @@ def digest_of(*parts: bytes | str) -> str:
         digest.update(len(data).to_bytes(8, "little"))
         digest.update(data)
     return digest.hexdigest()
+
+
+def rescaled(
+    facts: Facts, source: Mapping[str, float], target: Mapping[str, float]
+) -> dict[str, Any]:
+    """From the units of one market's `scales` to another's. There and back changes nothing."""
+    result = dict(facts)
+    for name in facts.keys() & {*source, *target}:
+        if isinstance(facts[name], int | float):
+            exact = facts[name] * target.get(name, 1) / source.get(name, 1)
+            result[name] = (
+                short
+                if math.isclose(short := float(f"{exact:.10g}"), exact, rel_tol=1e-14)
+                else exact
+            )
+    return result
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +126,25 @@ class Market:
             return None
         points = self.sales[[latitude.name, longitude.name]].to_numpy(float)
         return points if np.isfinite(points).all(axis=1).any() else None
+
+    @cached_property
+    def coordinate_names(self) -> tuple[str, ...]:
+        """Latitude's and longitude's columns; none where no sale has coordinates."""
+        columns = map(self.feature, (Role.LATITUDE, Role.LONGITUDE))
+        return () if self.coordinates is None else tuple(c.name for c in columns if c)
+
+    @cached_property
+    def scales(self) -> dict[str, float]:
+        """For each fact that was converted, what its numbers in the file were multiplied by."""
+        return {c.name: conversion(c.origin.unit, c.unit) for c in self.columns if c.origin.unit}
+
+    @property
+    def in_miles(self) -> bool:
+        return self.area_unit == SQUARE_FEET or self.currency == "£"
+
+    @cached_property
+    def extent(self) -> Extent:
+        return Extent(self)
 
     @cached_property
     def groups(self) -> np.ndarray:

@@ -55,15 +55,6 @@ class ReadOptions:
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"rules_off": sorted(rule.name for rule in self.rules_off)}
 
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> "ReadOptions":
-        typed: dict[str, Any] = {
-            "roles": {name: Role(role) for name, role in saved.get("roles", {}).items()},
-            "grades": {name: tuple(order) for name, order in saved.get("grades", {}).items()},
-            "rules_off": frozenset(Rule[name] for name in saved.get("rules_off", ())),
-        }
-        return cls(**{**saved, **typed})
-
 
 class Question(InputError):
     """The file leaves something open: set the field `option` of ReadOptions to one of `choices`.

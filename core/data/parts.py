@@ -1,7 +1,7 @@
 """Things that a home may lack, which is how "none" is told from unknown."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,37 +26,40 @@ def lacks(columns: Sequence[Column], homes: pd.DataFrame, thing: str) -> np.ndar
 
 
 def settle_parts(columns: Sequence[Column], homes: pd.DataFrame) -> pd.DataFrame:
-    """The homes, with `ABSENT` or 0 in every part of each thing that one is known to lack."""
+    """The homes, with `ABSENT` or 0 in the unknown parts of each thing that one is said to lack."""
     settled = homes.copy(deep=False)
-    for thing, parts in _parts_by_thing(columns).items():
-        absent = lacks(parts, homes, thing)
-        for part in parts if absent.any() else ():
-            values = homes[part.name].values
-            if (rows := absent & ~says_none(part, values)).any():
-                emptied = _emptied(part, values, rows)
-                settled[part.name] = pd.Series(emptied, homes.index, emptied.dtype)
+    for name, values in _settled(columns, lambda name: homes[name].values, {}):
+        settled[name] = pd.Series(values, homes.index, values.dtype)
     return settled
 
 
 def fill_blank_parts(
     columns: Sequence[Column], values: Mapping[str, Any], blank: Mapping[str, np.ndarray]
 ) -> pd.DataFrame:
-    """A table of these values, with "none" told from unknown. What they state is left as it is.
+    """A table of these values, with "none" told from unknown.
 
     `blank` has the blank rows of each column in which a blank stands for none.
     """
-    table = dict(values)
+    return pd.DataFrame(
+        {**values, **dict(_settled(columns, values.__getitem__, blank))}, copy=False
+    )
+
+
+def _settled(
+    columns: Sequence[Column], values_of: Callable[[str], Any], blank: Mapping[str, np.ndarray]
+) -> Iterator[tuple[str, Any]]:
+    """The parts that change. What is stated stays, and one part that is there proves its thing."""
     for parts in _parts_by_thing(columns).values():
-        unknown = np.array([pd.isna(table[part.name]) for part in parts])
-        none = np.array([says_none(part, table[part.name]) for part in parts])
+        values = [values_of(part.name) for part in parts]
+        unknown = np.array([pd.isna(each) for each in values])
+        none = np.array(list(map(says_none, parts, values)))
         absent = none[[part.tells_absence for part in parts]].any(axis=0)
         for part in parts:
             absent |= blank.get(part.name, False)
         absent &= (unknown | none).all(axis=0)
-        for part, rows in zip(parts, unknown & absent, strict=True):
+        for part, own, rows in zip(parts, values, unknown & ~none & absent, strict=True):
             if rows.any():
-                table[part.name] = _emptied(part, table[part.name], rows)
-    return pd.DataFrame(table, copy=False)
+                yield part.name, _emptied(part, own, rows)
 
 
 def describe_parts(columns: Sequence[Column], homes: pd.DataFrame) -> list[Column]:
@@ -119,7 +122,7 @@ def _speaks_for_whole(part: Column, parts: list[Column], homes: pd.DataFrame) ->
 
 def _emptied(part: Column, values: Any, rows: np.ndarray) -> Any:
     if part.is_numeric:
-        return np.where(rows, np.nan if part.role in YEAR_ROLES else 0.0, values)
+        return np.where(rows, 0.0, values)
     none = NO if part.origin.is_yes_no else ABSENT
     if not isinstance(values, pd.Categorical):
         return np.where(rows, none, np.asarray(values, object))

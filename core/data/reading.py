@@ -26,8 +26,9 @@ from .rows import Rows
 from .samples import SAMPLES, names_sample
 from .schema import describe
 from .screening import Screening, screen
+from .strays import Strays, find_strays
 from .tables import Table, choose_sheet, read_file, read_tables, table_of
-from .values import Grid, Typed, cells_for, read_column, settle_coordinates
+from .values import Grid, cells_for, read_column, settle_coordinates
 
 Source: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame
 
@@ -88,7 +89,15 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
     rows, unreadable = _typed_rows(columns, grid)
     screening = screen(rows, combined.files, misaligned, options)
     ids = pd.Index(combined.ids[screening.id_rows])
-    sales = _sales(rows, screening, ids, options)
+    sales, strays = _sales(rows, screening, ids, options)
+    dates, stray_reasons = rows.dates.copy(), pd.Series(dtype="str")
+    for each in strays:
+        positions = np.flatnonzero(screening.sales)[each.rows]
+        stray_reasons = stray_reasons.combine_first(pd.Series(each.reason, ids[positions]))
+        for column in each.columns:
+            unreadable.setdefault(column.name, np.zeros(len(ids), bool))[positions] = True
+        if rows.find(Role.SALE_DATE) in each.columns:
+            dates[positions] = np.datetime64("NaT")
     homes = home_numbers(sales)
     settings = json.dumps(options.to_json(), sort_keys=True)
     market = Market(
@@ -102,7 +111,7 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
         homes=None if homes is None else pd.Series(homes, sales.table.index),
         rows_before=combined.rows_before,
     )
-    prices, dates = rows.prices[rows.prices > 0], rows.dates[~np.isnat(rows.dates)]
+    prices, dates = rows.prices[rows.prices > 0], dates[~np.isnat(dates)]
     return Reading(
         market=market,
         cells=combined.cells.set_axis(ids),
@@ -110,7 +119,12 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
         median_price=float(np.median(prices)),
         first_sale=pd.Timestamp(dates.min()) if len(dates) else None,
         last_sale=pd.Timestamp(dates.max()) if len(dates) else None,
-        unreadable=unreadable,
+        unreadable=tuple(
+            _unreadable(column, grid, unreadable[column.name])
+            for column in columns
+            if column.name in unreadable
+        ),
+        strays=stray_reasons,
         screened=tuple(
             Screened(rule, on, ids[caught].to_numpy())
             for rule, (on, caught) in screening.caught.items()
@@ -118,24 +132,27 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
     )
 
 
-def _typed_rows(columns: list[Column], grid: Grid) -> tuple[Rows, tuple[Unreadable, ...]]:
+def _typed_rows(columns: list[Column], grid: Grid) -> tuple[Rows, dict[str, np.ndarray]]:
+    """With the rows that could not be read, for each column that has any."""
     typed = {column.name: read_column(column, cells_for(column, grid)) for column in columns}
     values = {name: each.values for name, each in typed.items()}
     settle_coordinates(columns, values)
     columns = describe_parts(columns, pd.DataFrame(values, copy=False))
     blank = {c.name: typed[c.name].cells.codes < 0 for c in columns if c.origin.blank_is_absent}
-    unreadable = [_unreadable(name, each) for name, each in typed.items() if each.unreadable.any()]
+    unreadable = {name: each.unreadable for name, each in typed.items() if each.unreadable.any()}
     texts = {c.name: typed[c.name].cells for c in columns if c.role in TEXT_ROLES}
-    return Rows(columns, fill_blank_parts(columns, values, blank), texts), tuple(unreadable)
+    return Rows(columns, fill_blank_parts(columns, values, blank), texts), unreadable
 
 
-def _unreadable(name: str, typed: Typed) -> Unreadable:
-    cells = typed.cells.take(typed.unreadable)
+def _unreadable(column: Column, grid: Grid, rows: np.ndarray) -> Unreadable:
+    cells = cells_for(column, grid).take(rows)
     commonest = np.argsort(-cells.counts, kind="stable")[:5]
-    return Unreadable(name, cells.filled, tuple(cells.texts.take(commonest).to_pylist()))
+    return Unreadable(column.name, cells.filled, tuple(cells.texts.take(commonest).to_pylist()))
 
 
-def _sales(rows: Rows, screening: Screening, ids: pd.Index, options: ReadOptions) -> Rows:
+def _sales(
+    rows: Rows, screening: Screening, ids: pd.Index, options: ReadOptions
+) -> tuple[Rows, list[Strays]]:
     """The rows that pass screening, with what only they can show about each column."""
     if not screening.sales.any():
         reasons = [
@@ -153,12 +170,16 @@ def _sales(rows: Rows, screening: Screening, ids: pd.Index, options: ReadOptions
         for column in rows.columns:
             if column.is_categorical and not column.levels:
                 table[column.name] = _without_unused_levels(table[column.name])
+    strays = find_strays(rows.columns, table)
+    for each in strays:
+        for column in each.columns:
+            table[column.name] = table[column.name].mask(each.rows)
     prices = rows.prices[screening.sales]
     columns = [
         _as_sales_show(column, table[column.name], prices, options) for column in rows.columns
     ]
     texts = {n: replace(each, codes=each.codes[screening.sales]) for n, each in rows.texts.items()}
-    return Rows(set_aside(columns, table, options), table, texts)
+    return Rows(set_aside(columns, table, options), table, texts), strays
 
 
 def _without_unused_levels(values: pd.Series) -> pd.Series:

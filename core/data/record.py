@@ -45,13 +45,16 @@ class Reading:
     first_sale: pd.Timestamp | None
     last_sale: pd.Timestamp | None
     unreadable: tuple[Unreadable, ...]
+    # By id, why a sale's date, size or location is among those.
+    strays: pd.Series
     # Only the rules that catch a row.
     screened: tuple[Screened, ...]
 
     @cached_property
     def flagged(self) -> pd.Series:
         """Odd but possible sales, which are kept: the reason, by id."""
-        return flag_odd_sales(Rows(self.market.columns, self.market.sales, {}))
+        odd = flag_odd_sales(Rows(self.market.columns, self.market.sales, {}))
+        return pd.concat([self.strays, odd.drop(self.strays.index, errors="ignore")])
 
     @property
     def rows_read(self) -> int:

@@ -45,11 +45,13 @@ _CALIFORNIA_LABELS = {
 
 
 def _california() -> bytes:
+    from http.client import HTTPException
+
     from sklearn.datasets import fetch_california_housing
 
     try:
-        districts = fetch_california_housing(as_frame=True, n_retries=0).frame
-    except OSError as error:
+        districts = fetch_california_housing(as_frame=True, n_retries=1).frame
+    except (OSError, HTTPException) as error:
         raise InputError(
             "The California sample has to be downloaded once, and the download failed. "
             "Connect to the internet and try again. Ames and Windsor work offline."

@@ -18,7 +18,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
 from ..errors import InputError
 from ..formats import listed
@@ -147,7 +147,7 @@ def _sheets(content: bytes, name: str) -> dict[str, pd.DataFrame]:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = (book.get_sheet_by_name(s, load_merged_cells=False) for s in book.sheet_names)
-        return {s.name: _worksheet(rows, name) for s in sheets if (rows := s.to_python())}
+        return {s.name: _worksheet(rows, name) for s in sheets if (rows := _rows(s))}
     header, columns = read_delimited(content, name)
     keep, places = _extent(header, columns, name)
     table = pa.table({title: columns[place] for title, place in places.items()})
@@ -169,6 +169,15 @@ def _extent(
         if used[place] or header[place] not in ("", OVERFLOW)
     }
     return keep, places
+
+
+def _rows(sheet: CalamineSheet) -> list[list[Any]]:
+    """A formula's error is the text that the spreadsheet shows for it."""
+    rows = sheet.to_python(preserve_errors=True)
+    for row in rows:
+        if CellError in map(type, row):
+            row[:] = [cell.value if isinstance(cell, CellError) else cell for cell in row]
+    return rows
 
 
 def _worksheet(rows: list[list[Any]], name: str) -> pd.DataFrame:

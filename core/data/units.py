@@ -8,6 +8,7 @@ from .lexicon import word_list
 
 SQUARE_FEET, SQUARE_METRES = "sq ft", "m²"
 LARGE_UNITS = ("acres", "ha")
+KM_A_MILE = 1.609344
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Any
 
 import numpy as np
@@ -134,10 +133,6 @@ def _read_dates(column: Column, cells: Cells) -> Typed:
             raise _date_question(column, file.texts, dates.readings, dates.ambiguous)
         files.append(file.spread(dates.read(order), np.datetime64("NaT", "s")))
     values = np.concatenate(files).astype("M8[us]")
-    # One mistyped year would otherwise become the market's latest date.
-    far_ahead = values > np.datetime64(date.today()) + np.timedelta64(730, "D")
-    if far_ahead.mean() < 0.02:
-        values[far_ahead] = np.datetime64("NaT", "us")
     return Typed(values, cells, np.isnat(values) & (cells.codes >= 0))
 
 

@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from dataclasses import replace
 
 from ..errors import InputError
 from .limits import MAX_STATE_BYTES, check_size
@@ -26,7 +27,8 @@ _BROKEN = (
 
 
 def pack(space: Workspace, source: TableSource) -> bytes:
-    content = io.BytesIO()
+    """Without the history, so that what was deleted is not passed on."""
+    content, space = io.BytesIO(), replace(space, history={})
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(STATE, encode(space), zipfile.ZIP_DEFLATED)
         for name in space.table_names:
@@ -37,13 +39,19 @@ def pack(space: Workspace, source: TableSource) -> bytes:
 def unpack(content: bytes, name: str) -> Draft:
     """Nothing is extracted to disk, and only the members that the state names are read."""
     space, tables = _members(content, name)
-    for key, file in space.files.items():
+    for key, file in space.stored_files.items():
         for table in verified_tables(key, file, tables.__getitem__):
             if not table.startswith(b"PAR1"):
                 raise Damaged
             # Holds each table to the same checks and limits as an upload.
             read_tables(table, name)
     return Draft(space, tables)
+
+
+def packed_state(content: bytes) -> bytes:
+    """Of a file that `unpack` has taken."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return _member(archive, STATE)
 
 
 def _members(content: bytes, name: str) -> tuple[Workspace, dict[str, bytes]]:
@@ -55,7 +63,7 @@ def _members(content: bytes, name: str) -> tuple[Workspace, dict[str, bytes]]:
                     f'"{name}" is over the limit of {MAX_STATE_BYTES // 1_000_000} MB of settings '
                     "and valuations. Delete some valuations, and download it again."
                 )
-            space = decode(_member(archive, STATE), id="")
+            space = replace(decode(_member(archive, STATE), id=""), history={})
             return space, {table: _member(archive, table) for table in space.table_names}
     except InputError:
         raise

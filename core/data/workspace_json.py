@@ -2,23 +2,29 @@
 
 import json
 import re
-from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
-from types import UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
 
 from ..errors import InputError
-from .filters import Filters, start_of
-from .options import ReadOptions
+from .filters import start_of
+from .options import Rule
 from .samples import SAMPLES
-from .workspace import SalesFile, Workspace
+from .workspace import HOME_SETTINGS, Workspace
+from .workspace_upgrades import BASIS, UPGRADES
 
 FORMAT = "homeworth-workspace"
-VERSION = 1
+VERSION = 2
 STATE = "workspace.json"
 
+State = dict[str, Any]
+
+_KEYS = tuple(field.name for field in fields(Workspace) if field.name != "id")
 # Lists that stand for sets, so that two tabs can each add to them.
 _SETS = frozenset({"held_out", "invalid", "rules_off"})
+# Options that change how figures are shown, and not which sales there are.
+_SHOWN_AS = ("currency", "area_unit", "units", "labels")
 _MISSING = object()
 
 
@@ -31,27 +37,23 @@ class Damaged(InputError):
 
 
 def encode(space: Workspace) -> bytes:
-    state = {
-        "format": FORMAT,
-        "version": VERSION,
-        "name": space.name,
-        "sample": space.sample,
-        "files": {key: vars(file) for key, file in space.files.items()},
-        "options": space.options.to_json(),
-        "filters": vars(space.filters),
-        "home": space.home,
-        "held_out": sorted(map(int, space.held_out)),
-        "invalid": sorted(map(int, space.invalid)),
-        "settings": space.settings,
-        "valuations": space.valuations,
-    }
-    return json.dumps(state, ensure_ascii=False).encode()
+    state = {"format": FORMAT, "version": VERSION} | {key: getattr(space, key) for key in _KEYS}
+    state["options"] = space.options.to_json()
+    return json.dumps(state, ensure_ascii=False, default=_plain).encode()
 
 
-def decode(content: bytes, id: str) -> Workspace:
+def state_of(space: Workspace) -> State:
+    """A copy in JSON types."""
+    return json.loads(encode(space))
+
+
+def decode(content: bytes | State, id: str) -> Workspace:
+    """An earlier format is brought up to date."""
     try:
-        state = json.loads(content)
+        state = json.loads(content) if isinstance(content, bytes) else dict(content)
         version = state.pop("version") if state.pop("format") == FORMAT else None
+        while version in UPGRADES:
+            state, version = UPGRADES[version](state), version + 1
         space = _checked(_built(state, id)) if version == VERSION else None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise Damaged from error
@@ -65,9 +67,18 @@ def decode(content: bytes, id: str) -> Workspace:
     return space
 
 
-def merge_states(base: bytes, mine: bytes, theirs: bytes) -> bytes:
-    state = merged(json.loads(base), json.loads(mine), json.loads(theirs))
-    return json.dumps(state, ensure_ascii=False).encode()
+def basis_of(space: Workspace) -> State:
+    """What makes the workspace's market: its files, how they are read, filters and exclusions."""
+    state = state_of(replace(space, settings={}, valuations={}, history={}))
+    return {key: state[key] for key in BASIS}
+
+
+def on_basis(space: Workspace, basis: State) -> Workspace:
+    """A workspace with only the market of `basis`, in the units and labels of `space`."""
+    bare = Workspace(name=space.name, sample=space.sample)
+    past = decode(state_of(bare) | {key: basis.get(key) for key in BASIS}, space.id)
+    shown_as = {name: getattr(space.options, name) for name in _SHOWN_AS}
+    return replace(past, options=replace(past.options, **shown_as))
 
 
 def merged(base: Any, mine: Any, theirs: Any, key: str = "") -> Any:
@@ -76,7 +87,7 @@ def merged(base: Any, mine: Any, theirs: Any, key: str = "") -> Any:
         return theirs
     if key in _SETS and all(isinstance(side, list) for side in (base, mine, theirs)):
         return sorted(set(theirs) - (set(base) - set(mine)) | (set(mine) - set(base)))
-    if not (isinstance(mine, dict) and isinstance(theirs, dict)):
+    if theirs == base or not (isinstance(mine, dict) and isinstance(theirs, dict)):
         return mine
     was = base if isinstance(base, dict) else {}
     values = {
@@ -86,20 +97,30 @@ def merged(base: Any, mine: Any, theirs: Any, key: str = "") -> Any:
     return {name: value for name, value in values.items() if value is not _MISSING}
 
 
-def _built(state: dict[str, Any], id: str) -> Workspace:
-    typed: dict[str, Any] = {
-        "id": id,
-        "files": {key: SalesFile(**_tupled(file)) for key, file in state["files"].items()},
-        "options": ReadOptions.from_json(state["options"]),
-        "filters": Filters(**_tupled(state["filters"])),
-        "held_out": set(state["held_out"]),
-        "invalid": set(state["invalid"]),
+def home_of(state: State) -> State:
+    """The part of a state that is the home on the form."""
+    settings = state["settings"].items()
+    return {
+        "home": state["home"],
+        "settings": {name: value for name, value in settings if name.startswith(HOME_SETTINGS)},
     }
-    return Workspace(**state | typed)
 
 
-def _tupled(record: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(item) if isinstance(item, list) else item for key, item in record.items()}
+def with_home(state: State, other: State) -> State:
+    """`state` with the other's home, whole, in place of its own."""
+    return merged(home_of(state), home_of(other), state)
+
+
+def _plain(value: Any) -> Any:
+    return sorted(map(int, value)) if isinstance(value, set) else vars(value)
+
+
+def _built(state: State, id: str) -> Workspace:
+    if state.keys() != set(_KEYS):
+        raise KeyError(state.keys() ^ set(_KEYS))
+    rules = [Rule[name] for name in state["options"].get("rules_off", ())]
+    typed = {"id": id, "options": state["options"] | {"rules_off": rules}}
+    return msgspec.convert(state | typed, Workspace)
 
 
 def _checked(space: Workspace) -> Workspace | None:
@@ -107,28 +128,11 @@ def _checked(space: Workspace) -> Workspace | None:
     encode(space)
     ends = [end for end in (space.filters.first_month, space.filters.last_month) if end]
     sound = (
-        _fits(space, Workspace)
-        and (space.sample is None if space.files else space.sample in SAMPLES)
-        and all(re.fullmatch("[0-9a-f]{32}", key) for key in space.files)
-        and all(0 <= file.chosen < len(file.sheets) for file in space.files.values())
+        (space.sample is None if space.files else space.sample in SAMPLES)
+        and all(re.fullmatch("[0-9a-f]{32}", key) for key in space.stored_files)
+        and all(0 <= file.chosen < len(file.sheets) for file in space.stored_files.values())
         and all(0 <= sale < 2**53 for sale in space.held_out | space.invalid)
+        and all(0 < scale < 1e9 for scale in (space.scales or {}).values())
         and all(start_of(end).isoformat()[:7] == end for end in ends)
     )
     return space if sound else None
-
-
-def _fits(value: Any, hint: Any) -> bool:
-    """Whether a value is of the type that its field declares."""
-    kind, inner = get_origin(hint) or hint, get_args(hint)
-    if kind is Any:
-        return True
-    if kind is UnionType:
-        return any(_fits(value, option) for option in inner)
-    if not isinstance(value, kind):
-        return False
-    if is_dataclass(value):
-        hints = get_type_hints(kind)
-        return all(_fits(getattr(value, part.name), hints[part.name]) for part in fields(value))
-    if isinstance(value, Mapping):
-        return all(_fits(item, inner[1]) for item in value.values())
-    return not inner or all(_fits(item, inner[0]) for item in value)

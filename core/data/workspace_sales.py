@@ -1,10 +1,12 @@
 """A workspace's sales: taking files in, and reading them as a market."""
 
+from base64 import b64decode
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
@@ -14,9 +16,9 @@ from .market import digest_of
 from .options import ReadOptions
 from .reading import read_market, read_sample, sample_options
 from .record import Reading
-from .tables import Table
-from .workspace import SalesFile, Workspace, table_names
-from .workspace_json import Damaged, decode, encode, merge_states
+from .tables import Table, read_tables
+from .workspace import HomesFile, SalesFile, Workspace, table_names
+from .workspace_json import Damaged, State, decode, merged, state_of
 
 # Gives the Parquet bytes of one of a workspace's tables, by name.
 TableSource = Callable[[str], bytes]
@@ -45,19 +47,36 @@ class Draft:
 
     def with_file(self, sheets: Sequence[Table]) -> "Draft":
         """With one more file, given as its sheets, of which the first holds the sales."""
-        stored = [_as_parquet(sheet) for sheet in sheets]
-        key, space = digest_of(*stored), self.workspace
-        file = SalesFile(sheets[0].name, tuple(sheet.sheet for sheet in sheets))
+        return self.with_stored(*as_stored(sheets))
+
+    def with_stored(self, key: str, file: SalesFile, tables: Mapping[str, bytes]) -> "Draft":
+        space = self.workspace
         if key in space.files:
             raise InputError(
                 f'"{file.name}" holds the same rows as "{space.files[key].name}", '
                 "so there is nothing to add."
             )
         name = space.name or Path(file.name).stem.replace("_", " ")
-        return Draft(
-            replace(space, name=name, files=space.files | {key: file}),
-            {**self.tables, **dict(zip(table_names(key, file), stored, strict=True))},
-        )
+        files = space.files | {key: file}
+        return Draft(replace(space, name=name, files=files), {**self.tables, **tables})
+
+    def with_replaced(
+        self, old: str, key: str, file: SalesFile, tables: Mapping[str, bytes]
+    ) -> "Draft":
+        """With a file in another's place: in the market, and under each saved valuation."""
+
+        def swapped(files: Mapping[str, Any], new: Any) -> dict[str, Any]:
+            return dict((key, new) if k == old else (k, each) for k, each in files.items())
+
+        state = state_of(self.workspace)
+        for holder in (state, *(v["basis"] for v in state["valuations"].values() if "basis" in v)):
+            holder["files"] = swapped(holder["files"], vars(file))
+        return Draft(decode(state, self.workspace.id), {**self.tables, **tables})
+
+    def with_list(self, page: str, table: Table) -> "Draft":
+        key, _, tables = as_stored([table])
+        lists = self.workspace.lists | {page: HomesFile(table.name, key)}
+        return Draft(replace(self.workspace, lists=lists), {**self.tables, **tables})
 
     def with_sheet(self, key: str, sheet: str) -> "Draft":
         space = self.workspace
@@ -69,9 +88,9 @@ class Draft:
     def without_file(self, key: str) -> "Draft":
         return self.changed(files={k: file for k, file in self.workspace.files.items() if k != key})
 
-    def rebased(self, base: bytes, current: Workspace) -> "Draft":
+    def rebased(self, base: State, current: Workspace) -> "Draft":
         """The changes made since the state `base`, on top of what other tabs have done since."""
-        state = merge_states(base, encode(self.workspace), encode(current))
+        state = merged(base, state_of(self.workspace), state_of(current))
         return replace(self, workspace=decode(state, current.id))
 
 
@@ -101,8 +120,29 @@ def verified_tables(key: str, file: SalesFile, source: TableSource) -> list[byte
     return stored
 
 
-def _as_parquet(table: Table) -> bytes:
-    return table.cells.to_parquet(index=False, compression="zstd")
+def damaged_files(space: Workspace, source: TableSource) -> dict[str, SalesFile]:
+    damaged = {}
+    for key, file in space.stored_files.items():
+        try:
+            verified_tables(key, file, source)
+        except Damaged:
+            damaged[key] = file
+    return damaged
+
+
+def as_stored(sheets: Sequence[Table]) -> tuple[str, SalesFile, dict[str, bytes]]:
+    """A file's key, its record and its tables by name."""
+    stored = [sheet.cells.to_parquet(index=False, compression="zstd") for sheet in sheets]
+    key, file = digest_of(*stored), SalesFile(sheets[0].name, tuple(s.sheet for s in sheets))
+    return key, file, dict(zip(table_names(key, file), stored, strict=True))
+
+
+def list_cells(homes: HomesFile, source: TableSource) -> pd.DataFrame:
+    if homes.key:
+        return chosen_table(homes.key, homes.stored, source).cells
+    if not homes.content:
+        raise InputError(f'"{homes.name}" was not kept. Upload it again to price it.')
+    return read_tables(b64decode(homes.content), homes.name)[0].cells
 
 
 def chosen_table(key: str, file: SalesFile, source: TableSource) -> Table:

@@ -2,18 +2,19 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from .market import digest_of
 from .samples import names_sample
 from .store import Saved, Store, every_workspace
 from .tables import choose_sheet, file_content, read_file
-from .workspace_file import SUFFIX, unpack
-from .workspace_json import encode
+from .workspace_file import SUFFIX, packed_state, unpack
+from .workspace_json import state_of
 from .workspace_sales import Draft, untouched
 
 _VARIABLE = "HOMEWORTH_START"
+_SINCE_FORMAT_1 = ("scales", "lists", "recipes", "history")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Start:
 
     def draft(self) -> Draft:
         if (saved := self._saved()) is not None:
-            space = saved.load()
+            space = replace(saved.load(), history={})
             return Draft(space, {name: saved.table(name) for name in space.table_names})
         if self.source.lower().endswith(SUFFIX):
             return unpack(file_content(Path(self.source)), Path(self.source).name)
@@ -54,7 +55,12 @@ class Start:
             return saved
         if saved is not None or self == Start(draft.workspace.sample or ""):
             return store.place_for(self.source)
-        return store.place_for(digest_of(encode(draft.workspace)))
+        if self.source.lower().endswith(SUFFIX):
+            return store.place_for(digest_of(packed_state(file_content(Path(self.source)))))
+        # Folders on users' disks are named by this text, so it keeps the shape of format 1.
+        state = state_of(draft.workspace) | {"version": 1}
+        named_by = {key: state[key] for key in state if key not in _SINCE_FORMAT_1}
+        return store.place_for(digest_of(json.dumps(named_by, ensure_ascii=False)))
 
     def _saved(self) -> Saved | None:
         return next((saved for saved in every_workspace() if saved.id == self.source), None)

@@ -2,17 +2,18 @@
 
 import threading
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 
 from ..errors import InputError
 from .store import Saved
 from .workspace import Workspace
-from .workspace_json import decode, encode, merge_states
-from .workspace_sales import Draft
+from .workspace_history import joined
+from .workspace_json import decode, encode
 
-# What a tab takes over from other tabs. Its form, filters and settings stay as its user sees
-# them, or a click could act on a home that is not the one on the screen.
-_SHARED = ("name", "files", "options", "held_out", "invalid", "valuations")
+# What a tab keeps as its user sees it, or a click could act on a home that is not the one on the
+# screen. It takes all else over from other tabs.
+_OWN = ("home", "filters", "settings")
 
 
 class Tab:
@@ -24,7 +25,9 @@ class Tab:
         # The saved state that this tab has taken in; None until there is one.
         self._stored = saved.state()
         self.workspace = (
-            replace(blank, id=saved.id) if self._stored is None else decode(self._stored, saved.id)
+            deepcopy(replace(blank, id=saved.id))
+            if self._stored is None
+            else decode(self._stored, saved.id)
         )
         self._base = encode(self.workspace)
         self._lock = threading.RLock()
@@ -44,16 +47,19 @@ class Tab:
                     self._write(mine, tables or {})
             self._base = mine
 
-    def take_sales(self, draft: Draft) -> None:
-        """Adopts the draft's files and options, unless they can't be saved."""
+    def take(self, space: Workspace) -> None:
+        """Pages hold on to the workspace, so it changes in place."""
+        vars(self.workspace).update(vars(space))
+
+    def commit(self, space: Workspace, tables: Mapping[str, bytes] | None = None) -> None:
+        """Becomes `space`, unless that can't be saved."""
         with self._lock:
-            space = self.workspace
-            before = space.files, space.options
-            space.files, space.options = draft.workspace.files, draft.workspace.options
+            before = replace(self.workspace)
+            self.take(space)
             try:
-                self.save(draft.tables)
+                self.save(tables)
             except InputError:
-                space.files, space.options = before
+                self.take(before)
                 raise
 
     def refresh(self) -> None:
@@ -63,18 +69,15 @@ class Tab:
             stored = self.saved.state()
             if stored is None or stored == self._stored:
                 return
-            theirs = decode(stored, self.saved.id)
-            for name in _SHARED:
-                setattr(self.workspace, name, getattr(theirs, name))
+            own = {name: getattr(self.workspace, name) for name in _OWN}
+            self.take(replace(decode(stored, self.saved.id), **own))
             self._base, self._stored = encode(self.workspace), stored
 
     def _write(self, mine: bytes, tables: Mapping[str, bytes]) -> None:
-        stored = self._base if (found := self.saved.state()) is None else found
-        # Decoding also stops a damaged or newer workspace from being written over.
-        before = decode(stored, self.saved.id)
-        content = merge_states(self._base, mine, stored)
-        after = decode(content, self.saved.id)
-        self.saved.write(content, tables)
-        for name in set(before.table_names) - set(after.table_names):
-            (self.saved.folder / name).unlink(missing_ok=True)
+        space, stored = self.workspace, self.saved.state()
+        if stored not in (None, self._base):
+            # Decoding also stops a damaged or newer workspace from being written over.
+            base, theirs = (decode(state or b"", space.id) for state in (self._base, stored))
+            space = joined(base, space, theirs)
+        self.saved.write(space, tables)
         self._stored = mine

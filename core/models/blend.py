@@ -63,8 +63,9 @@ class Blend(BaseEstimator):
         members = np.column_stack([linear, *(start + bend for bend in bends)])
         if self.direct_ is not None:
             members = self.direct_.mixed(members, scores, inside)
-        # Past the sales, only the ridge can say how price goes on.
-        return members + ((scores.matrix - inside) @ self.slopes_)[:, None]
+        # Past the sales, only the ridge can say how price goes on with size. Nothing can on a map.
+        carries = np.array([not source.is_place for source in scores.inputs])
+        return members + ((scores.matrix - inside) @ (self.slopes_ * carries))[:, None]
 
     def hardness(self, scores: Scores, members: np.ndarray) -> np.ndarray:
         return self.hardness_.signs(self._inputs(scores.matrix)[0], members)

@@ -18,7 +18,7 @@ FEWEST_FOLDS = 4
 ENOUGH = 6000
 MOST_A_FOLD = 10_000
 # For each fold: how many times to hide facts, and from how many sales each time.
-HIDINGS, HIDDEN_SALES = 4, 60
+HIDINGS, HIDDEN_SALES = 6, 150
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,9 @@ def try_out(
     rows = np.flatnonzero(test)
     random = np.random.RandomState(rows[0])
     chosen = random.permutation(rows)[: HIDINGS * HIDDEN_SALES]
-    hidings = np.array([_hiding(market, main, random) for _ in range(HIDINGS)], dtype=bool)
+    # Evenly from one main fact to all of them, on the scale of logs.
+    counts = (len(main) + 1) ** ((np.arange(HIDINGS) + random.rand()) / HIDINGS)
+    hidings = np.array([_hiding(market, main, int(n), random) for n in counts], dtype=bool)
     hidden = hidings[np.arange(len(chosen)) % HIDINGS]
     sparse = market.sales.iloc[chosen]
     sparse = sparse.assign(
@@ -63,14 +65,16 @@ def try_out(
     )
 
 
-def _hiding(market: Market, main: tuple[Column, ...], random: np.random.RandomState) -> list[bool]:
-    """Which facts someone might not give: most of the minor ones, and some of the main."""
-    located = random.rand() < 0.4
-    main_share, other_share = random.uniform(0.6, 1), random.rand() ** 4
+def _hiding(
+    market: Market, main: tuple[Column, ...], count: int, random: np.random.RandomState
+) -> list[bool]:
+    """Which facts someone might leave out who gives `count` of the main ones."""
+    given = [main[at] for at in random.permutation(len(main))[:count]]
+    located, other_share = random.rand() < 0.3, random.rand() ** 4 * (2 * count > len(main))
     return [
         not located
         if column.role in COORDINATE_ROLES
-        else random.rand() > (main_share if column in main else other_share)
+        else column not in given and (column in main or random.rand() > other_share)
         for column in market.features
     ]
 

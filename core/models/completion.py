@@ -6,7 +6,6 @@ from sklearn.pipeline import Pipeline
 
 from ..data.columns import YEAR_ROLES
 from ..data.market import Market
-from ..data.parts import settle_parts
 from .pipeline import scores_of
 
 
@@ -17,11 +16,11 @@ def completed(market: Market, pipeline: Pipeline, homes: pd.DataFrame) -> pd.Dat
     sales = np.flatnonzero(market.trainable)[donors]
     numbers = designer.unscaled(scores.matrix[:, : len(designer.number_inputs_)])
     modelled = {source.column: numbers[:, at] for at, source in enumerate(designer.number_inputs_)}
-    blanks, filled = {}, {}
+    filled = {}
     for column in market.features:
         values = homes[column.name].to_numpy(float if column.is_numeric else object, copy=True)
         is_never = column.tells_absence and column.role in YEAR_ROLES
-        blank = blanks[column.name] = pd.isna(values) & (not is_never)
+        blank = pd.isna(values) & (not is_never)
         offered = market.sales[column.name].array.take(sales[blank].ravel())
         if column.is_numeric:
             wanted = modelled[column][blank] if column in modelled else None
@@ -30,10 +29,7 @@ def completed(market: Market, pipeline: Pipeline, homes: pd.DataFrame) -> pd.Dat
             best = _commonest(offered.factorize()[0].reshape(-1, sales.shape[1]), shares[blank])
         values[blank] = np.asarray(offered)[np.arange(len(best)) * sales.shape[1] + best]
         filled[column.name] = values
-    settled = settle_parts(market.features, pd.DataFrame(filled))
-    # A thing that similar homes lack must not wipe out what was said of this home's.
-    facts = {name: np.where(blanks[name], settled[name], values) for name, values in filled.items()}
-    return pd.DataFrame(facts, index=homes.index)
+    return pd.DataFrame(filled, index=homes.index)
 
 
 def _nearest(offered: np.ndarray, shares: np.ndarray, wanted: np.ndarray | None) -> np.ndarray:

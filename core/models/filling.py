@@ -18,6 +18,11 @@ from .similarity import Similarity
 DONORS = 40
 # Blanks that leave less than this share of the noise open are not worth a search for donors.
 SLIGHT = 0.05
+# How far similar sales really depart from the regression, in log price, for a home with a known
+# place and for one without. Their mean is trusted in so far as chance alone would give less.
+PLACED_BEND, UNPLACED_BEND = 0.12, 0.025
+# How far prices wander, in logs, over a kilometre with no sale. In a thin market it is less.
+WANDER_A_KM = 0.08
 _MOST_SALES = 20_000
 
 
@@ -59,14 +64,36 @@ class Filler(TransformerMixin, BaseEstimator):
         unknown = np.isnan(scores.matrix)
         gaps = self.gaps(unknown)
         filled = self._filled(scores.matrix, self.means_)
-        rows = np.flatnonzero(gaps > SLIGHT * self.noise_)
+        # With no fact to go by, every sale is as similar as any other.
+        facts = [bool(source.column or source.name) for source in scores.inputs]
+        rows = np.flatnonzero((gaps > SLIGHT * self.noise_) & ~unknown[:, facts].all(axis=1))
         if len(rows):
             donors, shares = self.donors(scores.design.take(rows))
-            around = np.zeros((len(rows), filled.shape[1]))
-            for donor, share in zip(donors.T, shares.T, strict=True):
-                around += self.sales_[donor] * share[:, None]
-            filled[rows] = self._filled(scores.matrix[rows], around)
+            around, scatter = self._among(donors, shares, unknown[rows])
+            placed = ~unknown[rows][:, [source.is_place for source in scores.inputs]].all(axis=1)
+            bends = np.where(placed, PLACED_BEND, UNPLACED_BEND) ** 2
+            trust = bends / (bends + gaps[rows] * (shares**2).sum(axis=1))
+            local = self._filled(scores.matrix[rows], around)
+            filled[rows] += trust[:, None] * (local - filled[rows])
+            gaps[rows] = (gaps[rows] + scatter) / 2
         return replace(scores, matrix=filled, unknown=unknown, gaps=gaps)
+
+    def _among(
+        self, donors: np.ndarray, shares: np.ndarray, unknown: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The donors' mean scores, and the variance in log price that the unknown ones leave."""
+        surprise = np.empty(unknown.shape)
+        for blank, rows in by_pattern(unknown):
+            surprise[rows] = np.where(
+                blank, self.slopes_, -self.slopes_[blank] @ self._regression(blank)
+            )
+        around, left = np.zeros(unknown.shape), np.empty(shares.shape)
+        for at in range(donors.shape[1]):
+            sales = self.sales_[donors[:, at]]
+            around += sales * shares[:, [at]]
+            left[:, at] = np.einsum("ij,ij->i", sales, surprise)
+        left -= np.einsum("ij,ij->i", left, shares)[:, None]
+        return around, np.einsum("ij,ij->i", left**2, shares)
 
     def donors(self, design: Design) -> tuple[np.ndarray, np.ndarray]:
         """Similar sales and their shares, which fade out at the last so that none jumps in."""
@@ -113,7 +140,16 @@ class Filler(TransformerMixin, BaseEstimator):
         carried = np.abs(outside) @ np.abs(self.slopes_[: outside.shape[1]])
         places = np.array([source.is_place for source in scores.design.code_inputs], dtype=bool)
         unseen = (scores.design.codes == UNSEEN) @ np.where(places, 0.3, 0.1)
-        return carried**2 + self.noise_ * (np.minimum(unseen, 0.6) + 3 * self.remote(scores))
+        return carried**2 + self.noise_ * np.minimum(unseen, 0.6) + self._away(scores)
+
+    def _away(self, scores: Scores) -> np.ndarray:
+        """Past where nearly all sales have a neighbour, prices wander with distance."""
+        if scores.design.points is None:
+            return np.zeros(len(scores.matrix))
+        nearest, usual = np.exp(scores.matrix[:, scores.named("nearest")]), np.exp(self.farthest_)
+        return WANDER_A_KM**2 * (np.maximum(nearest - usual, 0) / np.maximum(usual, 1) ** 0.5).sum(
+            axis=1
+        )
 
     def _filled(self, matrix: np.ndarray, centres: np.ndarray) -> np.ndarray:
         """The conditional mean of a normal distribution about `centres`."""

@@ -1,16 +1,20 @@
 """Plain-word warnings about the homes that an estimate should be trusted less for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ..data.columns import PLACE_ROLES, YEAR_ROLES, Role
+from ..data.columns import PLACE_ROLES, YEAR_ROLES, Column, Role
 from ..data.market import Market
 from ..features.facts import UNSEEN
+from ..features.wording import fact_text
 from .filling import Filler
 from .scores import Scores
 
 SEPARATOR = "; "
+FEW_FACTS = "Important facts are unknown, so the range is wide"
 FEW_IN_MARKET, FEW_IN_PLACE = 100, 5
 # A fact that moves log prices less than this is not worth a warning.
 NOTABLE = 0.01
@@ -40,9 +44,24 @@ def home_flags(market: Market, filler: Filler, scores: Scores) -> Iterator[Flag]
             thin = (design.codes[:, at] >= 0) & (sales < FEW_IN_PLACE)
             yield thin, f"Thin evidence: under {FEW_IN_PLACE} sales have this {column.label}"
     yield filler.remote(scores), "Thin evidence: no sale is near this location"
-    yield scores.gaps > 2 * filler.noise_, "Important facts are unknown, so the range is wide"
+    yield scores.gaps > 2 * filler.noise_, FEW_FACTS
     if len(market) < FEW_IN_MARKET:
         yield np.ones(len(outside), dtype=bool), f"Thin evidence: only {len(market)} sales"
+
+
+def constant_facts(market: Market) -> dict[Column, Any]:
+    """The facts in which the sales don't vary, so that no model can price a difference."""
+    sample = market.sales.head(500)
+    alike = (column for column in market.features if sample[column.name].nunique() < 2)
+    values = {column: market.sales[column.name].dropna().unique() for column in alike}
+    return {column: found[0] for column, found in values.items() if len(found) == 1}
+
+
+def unlike_every_sale(constants: Mapping[Column, Any], homes: pd.DataFrame) -> Iterator[Flag]:
+    for column, value in constants.items():
+        own = homes[column.name].astype(object)
+        text = f"Not priced: {column.label} is {fact_text(column, value)} in every sale here"
+        yield (own.notna() & (own != value)).to_numpy(), text
 
 
 def written(flags: list[Flag], size: int) -> np.ndarray:

@@ -1,7 +1,9 @@
 """A lab: one market's leaderboard, the background work that fills it, and the locked fifth."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count
@@ -12,7 +14,7 @@ from ..features.lab_preparation import Preparation
 from . import metrics
 from .lab_bench import Bench, Score
 from .lab_fitting import Model, models_for, sample_for, sampled
-from .lab_jobs import Job, Progress, Queue, part_of
+from .lab_jobs import Job, Progress, Queue, unwatched
 from .lab_recipes import Recipe, Single
 from .lab_studies import Effect, Step, effects, error_curve
 from .lab_tuning import Attempt, tune
@@ -58,6 +60,7 @@ class Lab:
         self.bench = Bench(sampled(market.take(~locked), MOST_COMPARED))
         self.queue, self._fits, self.notes = Queue(), Queue(), Notebook()
         self._jobs: tuple[Job, ...] = ()
+        self._asked: set[Recipe] = set()
         self.fitting = lru_cache(MOST_FITTED)(self._fitting)
 
     @property
@@ -85,15 +88,22 @@ class Lab:
 
     def add(self, recipes: Iterable[Recipe]) -> None:
         """Put each recipe on the leaderboard, in the background."""
+        self._asked.update(recipes := list(recipes))
         self._start(*(Job(f"Scoring {it.label}", partial(self._enter, it)) for it in recipes))
+
+    def follow(self, added: Iterable[Recipe], removed: Collection[Recipe]) -> None:
+        """Make the leaderboard the defaults and `added`, less `removed`. Each is run only once."""
+        self._asked -= set(removed)
+        if any(entry.recipe in removed for entry in self.notes.entries):
+            self.notes.entries = tuple(e for e in self.notes.entries if e.recipe not in removed)
+        wanted = dict.fromkeys([*self.defaults(), *added])
+        if new := [each for each in wanted if each not in removed and each not in self._asked]:
+            self.add(new)
 
     def wait(self) -> None:
         """Block until the work that has been started is over."""
         for job in self._jobs:
             job.finished.wait()
-
-    def remove(self, entry: Entry) -> None:
-        self.notes.entries = tuple(other for other in self.notes.entries if other is not entry)
 
     def unlock(self, entries: Sequence[Entry]) -> None:
         """Score these entries on the locked fifth. Nothing else reads its prices."""
@@ -105,15 +115,25 @@ class Lab:
 
         self._start(*(Job(f"Testing {it.name}", partial(work, it.recipe)) for it in entries))
 
-    def tune(self, recipe: Single, search: str, seconds: float) -> None:
-        """Search for better settings, and put the best on the leaderboard."""
+    def tune(
+        self,
+        recipe: Single,
+        search: str,
+        seconds: float,
+        on_best: Callable[[Recipe], None] = lambda recipe: None,
+    ) -> None:
+        """Search for better settings, and put the best on the leaderboard, even if cancelled."""
 
         def work(progress: Progress) -> None:
             self.notes.attempts = ()
-            for attempt in tune(self.bench, recipe, search, seconds, progress):
-                self.notes.attempts += (attempt,)
-            best = min(self.notes.attempts, key=lambda attempt: attempt.rmsle)
-            self._enter(best.recipe, part_of(progress, 99, 100))
+            with suppress(CancelledError):
+                for attempt in tune(self.bench, recipe, search, seconds, progress):
+                    self.notes.attempts += (attempt,)
+            if self.notes.attempts:
+                best = min(self.notes.attempts, key=lambda attempt: attempt.rmsle).recipe
+                self._asked.add(best)
+                on_best(best)
+                self._enter(best, unwatched)
 
         self._start(Job(f"Tuning {recipe.label}", work))
 

@@ -1,7 +1,10 @@
 """What a lab model is made of. A recipe holds no data, so it can be fitted on any sales."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import msgspec
 
 from ..errors import InputError
 from ..features.lab_preparation import Preparation
@@ -91,3 +94,25 @@ def suggested_members(ranked: Sequence[Recipe]) -> list[Single]:
         if isinstance(recipe, Single) and recipe.key in ALGORITHMS:
             best.setdefault(ALGORITHMS[recipe.key].family, recipe)
     return list(best.values())
+
+
+def recipe_json(recipe: Recipe) -> dict[str, Any]:
+    return msgspec.json.decode(msgspec.json.encode(recipe))
+
+
+def recipe_from(stored: Mapping[str, Any]) -> Recipe:
+    """A workspace file may come from anywhere, so nothing passes that the lab doesn't offer."""
+    try:
+        if "members" in stored:
+            members = tuple(map(recipe_from, stored["members"]))
+            weights = msgspec.convert(stored["weights"], tuple[float, ...])
+            return Ensemble(stored["method"], members, weights)
+        single = msgspec.convert(stored, Single)
+        single.details()
+        offered = {s.name: s for s in ALGORITHMS[single.key].settings} if single.settings else {}
+        if single.label and all(offered[n].low <= v <= offered[n].high for n, v in single.settings):
+            typed = ((name, type(offered[name].default)(value)) for name, value in single.settings)
+            return replace(single, settings=tuple(typed))
+    except (KeyError, TypeError, ValueError):
+        pass
+    raise InputError("A saved model is damaged, and is left off the leaderboard.")

@@ -1,7 +1,8 @@
 """Why a home's estimate differs from a typical home's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from ..data.market import Facts, Market
 from ..features.wording import fact_text
 
 ORDERS = 3
+_MOST_SALES = 5000
 
 
 @dataclass(frozen=True)
@@ -29,31 +31,59 @@ class Reasons:
     estimate: float
 
 
+def background_homes(market: Market) -> list[dict[str, Any]]:
+    """Made-up homes with no location, among which each fact is spread as it is in the sales."""
+    step = len(market) // _MOST_SALES + 1
+    sales, prices = market.sales.iloc[::step], np.log(market.prices[::step])
+    shares, random = (np.arange(2 * ORDERS) + 0.5) / (2 * ORDERS), np.random.RandomState(0)
+    homes: list[dict[str, Any]] = [{} for _ in shares]
+    for column in market.features:
+        values = sales[column.name]
+        if column.role in LOCATION_ROLES or values.isna().all():
+            continue
+        by_price = pd.Series(prices, values.index).groupby(values, observed=True).transform("mean")
+        order = (values if column.is_numeric else by_price).dropna().sort_values(kind="stable")
+        spread = values[order.index[(shares * len(order)).astype(int)]].tolist()
+        for home, at in zip(homes, random.permutation(len(homes)), strict=True):
+            home[column.name] = column.ordinary or spread[at]
+    return homes
+
+
 def explain(
-    market: Market, facts: Facts, typical: Facts, price: Callable[[pd.DataFrame], np.ndarray]
+    market: Market,
+    facts: Facts,
+    backgrounds: Sequence[Facts],
+    price: Callable[[pd.DataFrame], np.ndarray],
 ) -> Reasons:
-    """Shapley values in money, averaged over a few fixed orders and their reverses."""
-    known = [column for column in market.features if facts.get(column.name) is not None]
-    start = {column.name: typical.get(column.name, column.ordinary) for column in known}
-    differing = [column for column in known if facts[column.name] != start[column.name]]
-    lines = [[column] for column in differing if column.role not in LOCATION_ROLES]
-    if any(column.role in LOCATION_ROLES for column in differing):
-        lines.append([column for column in known if column.role in LOCATION_ROLES])
+    """Sampled Shapley values in log price, then in money.
+
+    Each of a few fixed orders, and its reverse, leads from one of the `backgrounds` to the home.
+    On average those are worth nearly what a home with no facts is; the steps share what is left.
+    """
+    known = [column for column in market.features if column.name in facts]
+    lines = [[column] for column in known if column.role not in LOCATION_ROLES]
+    lines += filter(None, [[column for column in known if column.role in LOCATION_ROLES]])
     random = np.random.RandomState(0)
-    orders = [random.permutation(len(lines)) for _ in range(ORDERS)]
+    orders = [random.permutation(len(lines)).tolist() for _ in range(ORDERS)]
     orders += [order[::-1] for order in orders]
-    homes = []
-    for order in orders:
-        homes.append(start)
+    homes, moves = [{}, dict(facts)], []
+    for order, background in zip(orders, backgrounds, strict=True):
+        homes.append({name: background.get(name) for name in facts})
         for line in order:
-            homes.append(homes[-1] | {column.name: facts[column.name] for column in lines[line]})
-    paths = price(market.frame(homes)).reshape(len(orders), -1)
-    amounts = np.zeros(len(lines))
-    for order, path in zip(orders, paths, strict=True):
-        amounts[order] += np.diff(path) / len(orders)
+            moved = homes[-1] | {column.name: facts[column.name] for column in lines[line]}
+            if moved != homes[-1]:
+                moves.append((line, len(homes)))
+                homes.append(moved)
+    prices = price(market.frame(homes))
+    logs, (typical, estimate) = np.log(prices), prices[:2].tolist()
+    effects = np.zeros(len(lines))
+    for line, at in moves:
+        effects[line] += (logs[at] - logs[at - 1]) / len(orders)
+    whole, sizes = logs[1] - logs[0], np.abs(effects) + 1e-12
+    effects += (whole - effects.sum()) * sizes / sizes.sum()
+    amounts = effects * ((estimate - typical) / whole if whole else typical)
     steps = [_reason(line, facts, amount) for line, amount in zip(lines, amounts, strict=True)]
-    steps.sort(key=lambda step: -abs(step.amount))
-    return Reasons(float(paths[0, 0]), tuple(steps), float(paths[0, -1]))
+    return Reasons(typical, tuple(sorted(steps, key=lambda step: -abs(step.amount))), estimate)
 
 
 def _reason(line: list[Column], facts: Facts, amount: float) -> Reason:

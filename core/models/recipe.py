@@ -15,7 +15,7 @@ PRIOR_SALES, STEADYING_SALES = 300, 100
 # A normal distribution's standard deviation over its mean absolute error.
 SD_A_MISS = 1.25
 # The ridge's account of what unknown facts leave open is multiplied by one of these.
-_GAP_FACTORS = np.geomspace(0.5, 8, 17)
+_GAP_FACTORS = np.geomspace(0.35, 5.6, 17)
 USUAL_GAP_FACTOR = 1.2
 
 
@@ -28,6 +28,8 @@ class Recipe:
     slopes: np.ndarray
     spread: float
     gap_factor: float = 1.0
+    # The variance of the prices. With nothing known that is the gap, and it needs no factor.
+    widest_gap: float = 1.0
 
     def estimates(self, opinions: Opinions) -> np.ndarray:
         return opinions.members @ self.weights + opinions.offsets
@@ -37,7 +39,7 @@ class Recipe:
         own = self.spread * np.exp(
             np.clip((opinions.hardness - self.centre) @ self.slopes, -1.2, 1.6)
         )
-        gaps = self.gap_factor * opinions.gaps
+        gaps = opinions.gaps * self.gap_factor ** np.maximum(1 - opinions.gaps / self.widest_gap, 0)
         variances = own**2 + gaps + opinions.beyond
         return np.sqrt(variances), gaps / variances
 
@@ -50,7 +52,8 @@ def learn_recipe(full: Trial, sparse: Trial, log_prices: np.ndarray, allowed: np
     misses = np.abs(target - opinions.members[rows] @ weights)
     centre = opinions.hardness[rows].mean(axis=0)
     spread, slopes = _fit_spread(opinions.hardness[rows] - centre, misses)
-    recipe, rows = Recipe(weights, centre, slopes, spread), allowed[sparse.rows]
+    recipe = Recipe(weights, centre, slopes, spread, widest_gap=np.var(target) + LEAST_NOISE**2)
+    rows = allowed[sparse.rows]
     errors = (log_prices[sparse.rows] - recipe.estimates(sparse.opinions))[rows]
     choices = [replace(recipe, gap_factor=factor) for factor in _GAP_FACTORS]
     costs = [_cost(errors, choice.scales(sparse.opinions)[0][rows]) for choice in choices]

@@ -39,15 +39,37 @@ class Scorer(TransformerMixin, BaseEstimator):
         limit = max(WILD * hedonic.spread, 0.5)
         excess = hedonic.residuals - np.clip(hedonic.residuals, -limit, limit)
         target = y - self._offsets(design) - excess
-        effects = self._cross_fit(levels_of(design), target - hedonic.explained, weights, groups)
+        levels = levels_of(design)
+        self.effects_, effects = _cross_fit(levels, target - hedonic.explained, weights, groups)
         scores = replace(self._facts(design, effects), target=target, weights=weights)
         self.atlas_ = Atlas(design)
         if self.atlas_.is_usable:
             self._learn_neighbours(scores, hedonic, groups)
-        return self._located(scores, groups)
+        self.places_ = [
+            at for at, source in enumerate(design.code_inputs) if source.is_place and source.column
+        ]
+        alone = [_cross_fit(levels[[at]], target, weights, groups) for at in self.places_]
+        self.place_levels_ = [tables[0] for tables, _ in alone]
+        return self._located(
+            self._with_place_levels(scores, [own[:, 0] for _, own in alone]), groups
+        )
 
     def transform(self, design: Design) -> Scores:
-        return self._located(self._facts(design, looked_up(self.effects_, design)), None)
+        scores, levels = self._facts(design, looked_up(self.effects_, design)), levels_of(design)
+        usual = [
+            table[levels[at]] for at, table in zip(self.places_, self.place_levels_, strict=True)
+        ]
+        return self._located(self._with_place_levels(scores, usual), None)
+
+    def _with_place_levels(self, scores: Scores, usual: list[np.ndarray]) -> Scores:
+        """What homes in each place sell for, which speaks for the facts that are unknown."""
+        places = [len(scores.design.number_inputs) + at for at in self.places_]
+        known = (
+            np.where(np.isnan(scores.matrix[:, at]), np.nan, own)
+            for at, own in zip(places, usual, strict=True)
+        )
+        inputs = (*scores.inputs, *(scores.inputs[at] for at in places))
+        return replace(scores, matrix=np.column_stack([scores.matrix, *known]), inputs=inputs)
 
     def _offsets(self, design: Design) -> np.ndarray:
         return self.index_.at(design.years) if self.index_ else np.zeros(len(design.years))
@@ -57,18 +79,6 @@ class Scorer(TransformerMixin, BaseEstimator):
         if self.index_ is None:
             return np.zeros(len(design.years))
         return np.clip(design.years, *self.index_.knots[[0, -1]]) - self.index_.knots[-1]
-
-    def _cross_fit(
-        self, levels: np.ndarray, left: np.ndarray, weights: np.ndarray, groups: np.ndarray
-    ) -> np.ndarray:
-        shrinkages = np.full((SWEEPS, len(levels)), np.nan)
-        self.effects_ = _effects(levels, left, weights, shrinkages)
-        effects, folds = np.empty(levels.shape[::-1]), fold_numbers(groups, FOLDS, seed=1)
-        for fold in np.unique(folds):
-            rows = folds == fold
-            for at, table in enumerate(_effects(levels, left, weights * ~rows, shrinkages)):
-                effects[rows, at] = table[levels[at, rows]]
-        return effects
 
     def _unknown_codes(self, design: Design) -> np.ndarray:
         return np.isnan(design.codes) & ~(design.is_full[:, None] & self.optional_codes_)
@@ -100,9 +110,26 @@ class Scorer(TransformerMixin, BaseEstimator):
             return scores
         names = NAMES[: self.atlas_.described]
         around = self.neighbours_.describe(self._sites(scores), groups)[:, : len(names)]
+        if groups is None and scores.design.points is None:
+            # On a made-up map the nearest sales are the most alike, which takes the home's facts.
+            around[~scores.design.is_full] = np.nan
         inputs = (*scores.inputs, *(Input(is_place=True, name=name) for name in names))
         matrix = np.column_stack([scores.matrix, around])
         return replace(scores, matrix=matrix, inputs=inputs, worth=self.worth_.of)
+
+
+def _cross_fit(
+    levels: np.ndarray, left: np.ndarray, weights: np.ndarray, groups: np.ndarray
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """Each level's score, and each sale's scores as the other folds give them."""
+    shrinkages = np.full((SWEEPS if len(levels) > 1 else 1, len(levels)), np.nan)
+    tables = _effects(levels, left, weights, shrinkages)
+    effects, folds = np.empty(levels.shape[::-1]), fold_numbers(groups, FOLDS, seed=1)
+    for fold in np.unique(folds):
+        rows = folds == fold
+        for at, table in enumerate(_effects(levels, left, weights * ~rows, shrinkages)):
+            effects[rows, at] = table[levels[at, rows]]
+    return tables, effects
 
 
 def _effects(

@@ -84,6 +84,8 @@ class Similarity:
     def _build(self, axes: tuple[int, ...], among: bytes) -> tuple[KDTree, np.ndarray]:
         allowed = np.unpackbits(np.frombuffer(among, np.uint8), count=len(self._sales))
         rows = np.flatnonzero(allowed) if among else np.arange(len(self._sales))
+        # Among equally near sales, the order of the file, which may be by price, must not choose.
+        rows = np.random.RandomState(0).permutation(rows)
         return KDTree(self._sales[rows[:, None], axes], balanced_tree=False), rows
 
     def nearest(

@@ -9,21 +9,26 @@ import numpy as np
 import pandas as pd
 
 from ..data.columns import Column, Role
-from ..data.homes import Homes, HomesSource, read_homes
-from ..data.market import Facts, Market
+from ..data.extent import MISPLACED
+from ..data.homes import Home, Homes, HomesSource, read_home, read_homes
+from ..data.market import Market
 from ..data.parts import settle_parts
-from ..features.typical import typical_facts
+from ..errors import InputError
 from .calibration import as_ordinary
 from .completion import completed
 from .dating import valuation_dates
-from .flags import SEPARATOR, Flag, home_flags, written
+from .flags import SEPARATOR, Flag, constant_facts, home_flags, unlike_every_sale, written
 from .pipeline import Opinions, opinions_of, scores_of
-from .reasons import Reasons, explain
+from .reasons import Reasons, background_homes, explain
 from .training import Progress, Trained, side_by_side, train
 from .trend import MarketIndex
 
 OUTPUT = ("estimate", "low", "high", "valued_at", "flags")
 _CHUNK = 20_000
+# There is no estimate over this many times beyond every price paid, or where going beyond the
+# sales adds more than this variance in log price.
+_BELIEVABLE, _GUESSWORK = 4, 0.7**2
+_TOO_ODD = "No estimate: this home is too unlike the sales. Check its facts for slips"
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,9 @@ def fit(market: Market, effort: str = "quick", progress: Progress = _quietly) ->
 class Valuer:
     """`homes` is a typed table like `market.sales`, and `facts` is one home. Blanks are unknown.
 
-    A home is valued at `as_of`, else at its own sale date, else at the market's last sale.
+    A home is valued at `as_of`, else at its own sale date, else at the market's last sale. One that
+    lies far outside the sales gets a reason in place of its figures. Only `predict` and `ranges`,
+    which serve to score sales, always give figures.
     """
 
     def __init__(self, market: Market, trained: Trained) -> None:
@@ -75,7 +82,11 @@ class Valuer:
         progress: Progress = _quietly,
     ) -> pd.DataFrame:
         """Price a file, a table or a dict of homes: their own columns, then those in `OUTPUT`."""
-        read = homes if isinstance(homes, Homes) else read_homes(homes, self.market)
+        if isinstance(homes, Homes):
+            read = homes
+        else:
+            read = read_homes(homes, self.market)
+            read.warn()
         figures = self.estimate(read.facts, level, as_of, progress)
         if not read.usable.all() or any(read.problems):
             figures.loc[~read.usable, list(OUTPUT)] = [np.nan, np.nan, np.nan, pd.NaT, ""]
@@ -108,31 +119,41 @@ class Valuer:
                 progress(min(len(parts) * _CHUNK / len(homes), 1), "Pricing homes")
         return pd.concat(parts)
 
-    def estimate_one(self, facts: Facts, level: float = 0.9, as_of: Any = None) -> Estimate:
-        return self.estimate_each([facts], level, as_of)[0]
-
-    def estimate_each(
-        self, homes: Sequence[Facts], level: float = 0.9, as_of: Any = None
-    ) -> list[Estimate]:
-        """A few homes take no longer than one."""
-        *amounts, dates, texts = self._figures(self.market.frame(homes), level, as_of)
-        flags = [tuple(text.split(SEPARATOR)) if text else () for text in texts]
-        rows = zip(np.column_stack(amounts).tolist(), dates, flags, strict=True)
-        return [
-            Estimate(price, low, high, level, _timestamp(date), own)
-            for (price, low, high), date, own in rows
-        ]
+    def estimate_one(self, facts: Home, level: float = 0.9, as_of: Any = None) -> Estimate:
+        """With no facts, the market's typical price."""
+        home, problem = read_home(facts, self.market)
+        price, low, high, date, text = (each[0] for each in self._figures(home, level, as_of))
+        if np.isnan(price):
+            raise InputError(f"{text}.")
+        flags = tuple(filter(None, f"{problem}{SEPARATOR}{text}".split(SEPARATOR)))
+        return Estimate(float(price), float(low), float(high), level, _timestamp(date), flags)
 
     def _figures(self, homes: pd.DataFrame, level: float, as_of: Any) -> tuple[np.ndarray, ...]:
         self._ranges.check(level)
         dates, flags = self._dates(homes, as_of)
-        settled = settle_parts(self.market.columns, homes)
-        scores = scores_of(self.pipeline, self._sold_on(settled, dates))
+        homes, misplaced, refusals = self.market.extent.screen(homes)
+        flags.append((misplaced, MISPLACED))
+        scores = scores_of(self.pipeline, self._sold_on(homes, dates))
         opinions = opinions_of(self.pipeline, scores)
         logs = self._ranges.recipe.estimates(opinions)
-        low, high = _money(logs[:, None] + self._ranges.margins(opinions, level)).T
         flags += home_flags(self.market, self._filler, scores)
-        return _money(logs), low, high, dates, written(flags, len(homes))
+        flags += unlike_every_sale(self._constants, homes)
+        texts, (least, most) = written(flags, len(homes)), self._believable
+        wild = (refusals == "") & ((logs < least) | (logs > most) | (opinions.beyond > _GUESSWORK))
+        refusals[wild] = [SEPARATOR.join(filter(None, [_TOO_ODD, text])) for text in texts[wild]]
+        refused = refusals != ""
+        texts[refused], dates[refused], logs[refused] = refusals[refused], None, np.nan
+        low, high = _money(logs[:, None] + self._ranges.margins(opinions, level)).T
+        return _money(logs), low, high, dates, texts
+
+    @cached_property
+    def _believable(self) -> np.ndarray:
+        prices = self.market.prices
+        return np.log([prices.min() / _BELIEVABLE, prices.max() * _BELIEVABLE])
+
+    @cached_property
+    def _constants(self) -> dict[Column, Any]:
+        return constant_facts(self.market)
 
     def ranges(self, homes: pd.DataFrame, levels: Sequence[float]) -> tuple[np.ndarray, np.ndarray]:
         """Estimates, and the ends of their ranges by level, end and home, in one pass."""
@@ -144,33 +165,32 @@ class Valuer:
 
     def predict(self, homes: pd.DataFrame, as_of: Any = None) -> np.ndarray:
         """Estimates alone."""
-        return self._prices(settle_parts(self.market.columns, homes), as_of)
-
-    def _prices(self, homes: pd.DataFrame, as_of: Any) -> np.ndarray:
-        scores = (scores_of(self.pipeline, self._dated(part, as_of)) for part in _chunks(homes))
+        scores = (scores_of(self.pipeline, self._prepared(part, as_of)) for part in _chunks(homes))
         logs = [self._ranges.recipe.estimates(opinions_of(self.pipeline, s)) for s in scores]
         return _money(np.concatenate(logs))
 
-    def share_below(self, facts: Facts, price: float, as_of: Any = None) -> float:
+    def share_below(self, facts: Home, price: float, as_of: Any = None) -> float:
         """The chance that the home sells for less than `price`."""
-        home = self._prepared(self.market.frame([facts]), as_of)
+        home = self._prepared(read_home(facts, self.market)[0], as_of)
         opinions = opinions_of(self.pipeline, scores_of(self.pipeline, home))
         return self._ranges.share_below(opinions, np.log(max(price, 1e-9)))
 
-    def reasons(self, facts: Facts, as_of: Any = None) -> Reasons:
-        """Steps in money from the typical home, known by the same facts, to this one."""
-        home = settle_parts(self.market.columns, self.market.frame([facts]))
+    def reasons(self, facts: Home, as_of: Any = None) -> Reasons:
+        """Steps in money from the market's typical price, that of a home with no fact given."""
+        home = read_home(facts, self.market)[0]
+        if refusal := self.market.extent.screen(home)[2][0]:
+            raise InputError(f"{refusal}.")
         date = _timestamp(self._dates(home, as_of)[0][0])
-        settled = self.market.facts(home.iloc[0])
-        return explain(self.market, settled, self._typical, lambda homes: self._prices(homes, date))
+        given = self.market.facts(home.iloc[0])
+        return explain(self.market, given, self._backgrounds, lambda h: self.predict(h, date))
 
     @cached_property
-    def _typical(self) -> Facts:
-        return typical_facts(self.market)
+    def _backgrounds(self) -> list[dict[str, Any]]:
+        return background_homes(self.market)
 
-    def most_useful_fact(self, facts: Facts) -> Column | None:
+    def most_useful_fact(self, facts: Home) -> Column | None:
         """The unknown fact that would narrow the range most. The latitude stands for the map."""
-        design = self.pipeline["design"].transform(self._prepared(self.market.frame([facts])))
+        design = self.pipeline["design"].transform(self._prepared(read_home(facts, self.market)[0]))
         return self._filler.most_useful(self.pipeline["score"].transform(design), self.market)
 
     def complete(self, homes: pd.DataFrame) -> pd.DataFrame:
@@ -193,13 +213,10 @@ class Valuer:
         return _timestamp(valuation_dates(self.index, _no_dates(1), as_of)[0][0])
 
     def _prepared(self, homes: pd.DataFrame, as_of: Any = None) -> pd.DataFrame:
-        return self._dated(settle_parts(self.market.columns, homes), as_of)
-
-    def _dated(self, homes: pd.DataFrame, as_of: Any) -> pd.DataFrame:
-        return self._sold_on(homes, self._dates(homes, as_of)[0])
+        return self._sold_on(self.market.extent.screen(homes)[0], self._dates(homes, as_of)[0])
 
     def _sold_on(self, homes: pd.DataFrame, dates: np.ndarray) -> pd.DataFrame:
-        dated = as_ordinary(self.market, homes)
+        dated = as_ordinary(self.market, settle_parts(self.market.columns, homes))
         if self._sold is not None:
             dated[self._sold.name] = dates
         return dated

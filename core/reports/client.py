@@ -1,14 +1,14 @@
 """What a client report says about one home."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from ..analysis.comparables import in_miles, sales_around
-from ..analysis.estimate_words import date_sentence, main_reasons, reasons_sentence
+from ..analysis.comparables import sales_around
+from ..analysis.estimate_words import date_sentence, main_reasons, reasons_for, reasons_sentence
 from ..analysis.form import identity_columns
 from ..analysis.grid import Grid, build_grid, market_rates
 from ..analysis.grid_accuracy import Accuracy, measured_accuracy
@@ -22,12 +22,12 @@ from ..data.homes import Homes
 from ..data.market import Facts, Market
 from ..features.wording import fact_text
 from ..formats import counted, money, month, percent
+from ..models.flags import SEPARATOR
 from ..models.reasons import Reasons
-from ..models.valuer import Estimate, Valuer
+from ..models.valuer import OUTPUT, Estimate, Valuer
 
 _UNLISTED = COORDINATE_ROLES | {Role.SALE_TERMS}
 _MOST_FACTS = 16
-_REASONS = 7
 
 
 @dataclass(frozen=True)
@@ -65,24 +65,23 @@ def compose_report(
     *,
     title: str = "",
     recommended: float | None = None,
-    assumed: Collection[str] = (),
 ) -> Report:
     """Only priced facts and addresses are taken from the file, never its free text."""
     market, index = valuer.market, valuer.index
-    reasons = valuer.reasons(facts, estimate.valued_at)
+    reasons = reasons_for(valuer, facts, estimate)
     cautions = [*(f"{flag}." for flag in estimate.flags), seen_sentence(valuer, facts)]
     return Report(
         title=title.strip() or title_of(market, facts),
         date_sentence=date_sentence(estimate.valued_at, index.last if index else None),
-        facts=_facts(valuer, facts, grid, assumed),
+        facts=_facts(valuer, facts, grid),
         estimate=estimate,
         recommended=recommended or estimate.price,
         cautions=tuple(filter(None, cautions)),
-        reasons=main_reasons(reasons, _REASONS),
+        reasons=main_reasons(reasons),
         reasons_sentence=reasons_sentence(reasons, market.currency),
         grid=grid,
         backdrop=sales_around(market, grid.points),
-        in_miles=in_miles(market),
+        in_miles=market.in_miles,
         trend=index.curve() if index and index.first < index.last else None,
         basis=_basis(valuer),
         accuracy=measured_accuracy(valuer),
@@ -95,18 +94,20 @@ def reports_for(
     level: float = 0.9,
     as_of: date | None = None,
     recommended: float | None = None,
-) -> Iterator[Report]:
-    """A report with an untouched grid for each home that can be priced, dated as `value` would."""
+) -> Iterator[Report | str]:
+    """Each home's report, with an untouched grid and `value`'s figures; or why it has none."""
     market, rates = valuer.market, market_rates(valuer)
-    for row in np.flatnonzero(homes.usable):
+    priced = valuer.value(homes, level, as_of).iloc[:, -len(OUTPUT) :]
+    for row, (price, low, high, valued_at, flags) in enumerate(priced.itertuples(index=False)):
+        if np.isnan(price):
+            yield flags
+            continue
         home = homes.facts.iloc[row]
         facts = market.facts(home) | home[list(identity_columns(market))].dropna().to_dict()
-        own_date = None if market.dates is None else home[market.dates.name]
-        estimate = valuer.estimate_one(
-            facts, level, as_of or (own_date if pd.notna(own_date) else None)
+        when = None if pd.isna(valued_at) else valued_at
+        estimate = Estimate(
+            price, low, high, level, when, tuple(filter(None, flags.split(SEPARATOR)))
         )
-        if problem := homes.problems[row]:
-            estimate = replace(estimate, flags=(problem, *estimate.flags))
         grid = build_grid(valuer, rates, facts, estimate, GridEdits())
         yield compose_report(valuer, facts, estimate, grid, recommended=recommended)
 
@@ -129,9 +130,7 @@ def summary(estimate: Estimate, recommended: float | None, currency: str) -> str
     )
 
 
-def _facts(
-    valuer: Valuer, facts: Facts, grid: Grid, assumed: Collection[str]
-) -> tuple[tuple[str, str], ...]:
+def _facts(valuer: Valuer, facts: Facts, grid: Grid) -> tuple[tuple[str, str], ...]:
     """The grid's facts, then the others that matter most to price."""
     main = {line.key: at for at, line in enumerate(grid.lines)}
     known = [
@@ -140,10 +139,7 @@ def _facts(
         if facts.get(column.name) is not None and column.role not in _UNLISTED
     ]
     known.sort(key=lambda c: (main.get(fact_key(c), len(main)), -valuer.importance[c.name]))
-    return tuple(
-        (c.label + " (assumed)" * (c.name in assumed), fact_text(c, facts[c.name]))
-        for c in known[:_MOST_FACTS]
-    )
+    return tuple((c.label, fact_text(c, facts[c.name])) for c in known[:_MOST_FACTS])
 
 
 def _basis(valuer: Valuer) -> str:

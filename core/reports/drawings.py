@@ -8,9 +8,10 @@ from reportlab.lib.colors import Color
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
-from ..analysis.comparables import KM_A_MILE, offsets_km
+from ..analysis.comparables import offsets_km
 from ..analysis.grid_text import LETTERS
 from ..analysis.grouping import round_step
+from ..data.units import KM_A_MILE
 from ..formats import money, number
 from ..models.reasons import Reasons
 from . import typesetting as ts

@@ -103,5 +103,5 @@ def _file(key: str, file: SalesFile, *, can_go: bool) -> None:
             st.button(
                 "Remove",
                 key=f"remove.{key}",
-                on_click=lambda: propose(current_draft().without_file(key)),
+                on_click=lambda: propose(current_draft().without_file(key), f"Removed {file.name}"),
             )

@@ -10,7 +10,7 @@ import streamlit as st
 from core.data.market import digest_of
 from core.data.options import DATE_ORDERS, Question
 from core.data.workspace import table_names
-from core.data.workspace_json import encode
+from core.data.workspace_json import State, encode, state_of
 from core.data.workspace_sales import Draft, chosen_table, untouched
 from core.errors import InputError
 from pages.common import state
@@ -24,7 +24,9 @@ _QUESTION_LABELS = {"price": "Price column", "date_order": "Date order"}
 class _Proposal:
     draft: Draft
     # The state that the draft started from; None for a new market.
-    base: bytes | None
+    base: State | None
+    # What to call it where it can be undone.
+    label: str = ""
     # Why it could not be read, once it has been tried.
     problem: str | None = None
     question: tuple[str, tuple[str, ...]] | None = None
@@ -34,14 +36,16 @@ def current_draft() -> Draft:
     return Draft(state.workspace())
 
 
-def propose(draft: Draft, *, new_market: bool = False) -> None:
-    base = None if new_market else encode(state.workspace())
-    st.session_state["proposal"] = _Proposal(draft, base)
+def propose(
+    draft: Draft, label: str = "Changed how the sales are read", *, new_market: bool = False
+) -> None:
+    base = None if new_market else state_of(state.workspace())
+    st.session_state["proposal"] = _Proposal(draft, base, label)
 
 
 def refuse(problem: str) -> None:
     """For an upload that gives no table at all."""
-    st.session_state["proposal"] = _Proposal(untouched(None), None, problem)
+    st.session_state["proposal"] = _Proposal(untouched(None), None, problem=problem)
 
 
 def setting(
@@ -81,7 +85,7 @@ def _tried(proposal: _Proposal) -> _Proposal | None:
         if proposal.base is None:
             state.switch_to(state.own_store().new(), proposal.draft)
         else:
-            state.change_sales(proposal.draft.rebased(proposal.base, state.workspace()))
+            state.commit(proposal.draft.rebased(proposal.base, state.workspace()), proposal.label)
     except Question as asked:
         return replace(proposal, problem=asked.question, question=(asked.option, asked.choices))
     except InputError as error:
@@ -132,7 +136,8 @@ def _answer(proposal: _Proposal, label: str, apply: Callable[[str], Draft], **op
     key = f"answer.{label}.{digest_of(encode(proposal.draft.workspace))}"
 
     def answered() -> None:
-        st.session_state["proposal"] = _Proposal(apply(st.session_state[key]), proposal.base)
+        draft = apply(st.session_state[key])
+        st.session_state["proposal"] = _Proposal(draft, proposal.base, proposal.label)
 
     st.selectbox(label, key=key, on_change=answered, width=360, **options)
 

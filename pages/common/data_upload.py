@@ -1,17 +1,20 @@
 """Taking in files: as a new market, or as more sales for this one."""
 
+from collections.abc import Mapping
+
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from core.data.tables import read_tables
+from core.data.workspace import SalesFile
 from core.data.workspace_file import SUFFIX, unpack
-from core.data.workspace_sales import Draft, untouched
+from core.data.workspace_sales import Draft, as_stored, damaged_files, untouched
 from core.errors import InputError
+from core.formats import listed
 from pages.common import state
 from pages.common.data_proposal import current_draft, propose, refuse
+from pages.common.uploads import taken, upload_key
 
 
 def show() -> None:
@@ -33,46 +36,53 @@ def show() -> None:
 
 
 def _uploader(label: str, advice: str, *, new_market: bool) -> None:
-    # A new key empties the box once its files are taken in.
-    turn = st.session_state.get("uploads", 0)
     files = st.file_uploader(
         f"**{label}**",
         accept_multiple_files=True,
-        key=f"upload.{new_market}.{turn}",
+        key=upload_key(str(new_market)),
         help=f"Several files with the same columns are combined. Up to {MAX_ROWS:,} rows, "
         f"{MAX_COLUMNS} columns and {MAX_CELLS:,} cells. Files go no further than the computer "
         "that runs Homeworth.",
     )
     st.caption(advice)
-    if not files:
-        return
-    try:
-        with st.spinner("Opening…"):
-            propose(_draft(files, new_market), new_market=new_market)
-    except InputError as error:
-        refuse(str(error))
-    except Exception:
-        _empty_box(files, turn)
-        raise
-    _empty_box(files, turn)
-    st.rerun()
+    if files:
+        with taken(files):
+            try:
+                with st.spinner("Opening…"):
+                    _take_in(files, new_market)
+            except InputError as error:
+                refuse(str(error))
 
 
-def _draft(files: list[UploadedFile], new_market: bool) -> Draft:
+def _take_in(files: list[UploadedFile], new_market: bool) -> None:
     if any(file.name.lower().endswith(SUFFIX) for file in files):
         if len(files) > 1 or not new_market:
             raise InputError("A saved workspace opens on its own, as another market.")
-        return unpack(files[0].getvalue(), files[0].name)
+        draft = unpack(files[0].getvalue(), files[0].name)
+        state.own_store().repair(draft.tables)
+        return propose(draft, new_market=True)
+    stored = [as_stored(read_tables(file.getvalue(), file.name)) for file in files]
+    fresh = [each for each in stored if not _repairs(*each)]
     draft = untouched(None) if new_market else current_draft()
-    for file in files:
-        draft = draft.with_file(read_tables(file.getvalue(), file.name))
-    return draft
+    for each in stored if fresh and new_market else fresh:
+        draft = draft.with_stored(*each)
+    if fresh:
+        propose(
+            draft, f"Added {listed([file.name for _, file, _ in fresh])}", new_market=new_market
+        )
+    return None
 
 
-def _empty_box(files: list[UploadedFile], turn: int) -> None:
-    """Streamlit would hold every upload in memory until the tab is closed."""
-    st.session_state["uploads"] = turn + 1
-    context = get_script_run_ctx()
-    if context is not None and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        for file in files:
-            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+def _repairs(key: str, file: SalesFile, tables: Mapping[str, bytes]) -> bool:
+    """Mends every damaged copy of the file. True if the open workspace had one."""
+    tab = state.current_tab()
+    is_mended = tab.saved in state.own_store().repair(tables)
+    if not is_mended and key not in tab.workspace.files:
+        # Another version of the libraries may store the same rows under another key.
+        for old, damaged in damaged_files(tab.workspace, tab.saved.table).items():
+            if damaged.name == file.name and old in tab.workspace.files:
+                state.commit(Draft(tab.workspace).with_replaced(old, key, file, tables))
+                is_mended = True
+    if is_mended:
+        state.tell(f'The stored copy of "{file.name}" was damaged, and has been repaired.')
+    return is_mended

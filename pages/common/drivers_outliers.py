@@ -121,8 +121,9 @@ def _offer_exclusion(market: Market, ids: set[int]) -> None:
         with if_possible():
             outliers.check_enough_remain(market, ids)
             space = state.workspace()
-            space.held_out = space.held_out | ids if hold_out else space.held_out - ids
-            space.invalid = space.invalid | ids if invalid else space.invalid
+            with state.undoable(f"Excluded{which}"):
+                space.held_out = space.held_out | ids if hold_out else space.held_out - ids
+                space.invalid = space.invalid | ids if invalid else space.invalid
             st.rerun()
 
 
@@ -137,5 +138,6 @@ def show_excluded() -> None:
     label = f"Undo for {counted(len(ticked), 'sale')}" if ticked else "Undo all"
     if st.button(label, icon=":material/undo:"):
         ids = ticked or space.held_out | space.invalid
-        space.held_out, space.invalid = space.held_out - ids, space.invalid - ids
+        with state.undoable(f"Brought back {counted(len(ids), 'excluded sale')}"):
+            space.held_out, space.invalid = space.held_out - ids, space.invalid - ids
         st.rerun()

@@ -24,7 +24,7 @@ def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     lead(verdict(grid))
     for caution in cautions(grid):
         st.warning(literal(caution))
-    grid_controls.recheck_notice(home)
+    grid_controls.recheck_notice()
 
     choosing, beside = st.columns(2, gap="medium")
     with choosing:
@@ -37,7 +37,7 @@ def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     st.subheader("The grid", anchor=False)
     st.html(grid_html(grid))
     note(key_to(grid))
-    grid_controls.adjust(grid, home)
+    grid_controls.adjust(grid)
     with st.expander("What supports each adjustment"):
         st.html(support_html(grid))
         note(

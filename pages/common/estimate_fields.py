@@ -1,14 +1,16 @@
 """One input for one fact about a home."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.analysis.form import Field
+from core.analysis.form import Field, Form
+from core.analysis.form_changes import differences
 from core.data.columns import COORDINATE_ROLES, YEAR_ROLES
+from core.data.market import Facts
+from core.formats import listed
 from pages.common.display import literal
 from pages.common.widgets import widget_key
 
@@ -24,28 +26,27 @@ def fact_input(
     place: DeltaGenerator,
     field: Field,
     value: Any,
-    on_set: Callable[[str, Any], None],
+    on_set: Callable[[dict[str, Any]], None],
     *,
     scope: str = "fact",
-    assumed: bool = False,
     blank: str = "Unknown",
 ) -> None:
-    """Shows `value`, and calls `on_set` with the column's name and what the user changes it to."""
+    """Shows `value`, and calls `on_set` with the change that the user makes to it."""
     column = field.column
     key = widget_key(f"{scope}.{column.name}")
-    st.session_state[key] = _shown(field, value, assumed)
+    st.session_state[key] = value if field.options or value is None else float(value)
     if column.tells_absence and column.role in YEAR_ROLES:
         blank = "Never"
 
     def changed() -> None:
         chosen = st.session_state[key]
-        on_set(column.name, float(_DIGITS % chosen) if isinstance(chosen, float) else chosen)
+        on_set({column.name: float(_DIGITS % chosen) if isinstance(chosen, float) else chosen})
 
     common: dict[str, Any] = {
-        "label": literal(column.title) + (" *assumed*" if assumed else ""),
+        "label": literal(column.title),
         "key": key,
         "help": field.hint,
-        "placeholder": value if assumed and field.options else blank,
+        "placeholder": blank,
         "on_change": changed,
     }
     if field.options:
@@ -62,8 +63,15 @@ def fact_input(
     )
 
 
-def _shown(field: Field, value: Any, assumed: bool) -> Any:
-    """A widget reports only a change, and entering the very value that was assumed must be one."""
-    if field.options or value is None:
-        return None if assumed else value
-    return math.nextafter(value, 0) if assumed else float(value)
+def offer_to_follow(
+    form: Form, home: Facts, proposed: Facts, follow: Callable[[Facts], None], key: str
+) -> DeltaGenerator:
+    """Names the given facts that a change has left out of step. Gives the row of buttons."""
+    texts = differences(form, home, proposed, proposed)
+    box = st.container(border=True)
+    box.markdown(
+        literal(f"Facts that you gave stay as they are. To fit this change: {listed(texts)}.")
+    )
+    row = box.container(horizontal=True)
+    row.button("Change these too", key=widget_key(key), on_click=follow, args=[proposed])
+    return row

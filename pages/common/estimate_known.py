@@ -5,7 +5,7 @@ import streamlit as st
 from core.analysis.form import Form
 from core.analysis.known_homes import MOST_FOUND, KnownHome, search_homes
 from pages.common.display import literal, note
-from pages.common.home import ASKING_PRICE, start_home
+from pages.common.home import ASKING_PRICE, as_stored, start_home
 from pages.common.views import section
 from pages.common.widgets import widget_key
 
@@ -16,7 +16,8 @@ def search(form: Form) -> None:
         return
 
     def choose(home: KnownHome) -> None:
-        start_home(home.facts, {ASKING_PRICE: home.asking} if home.asking else None)
+        asking = {ASKING_PRICE: home.asking} if home.asking else None
+        start_home(f"Opened {home.name}", as_stored(form.market, home.facts), asking)
         st.session_state[widget_key("known")] = False
 
     with panel:
@@ -31,7 +32,7 @@ def search(form: Form) -> None:
         for place, home in enumerate(found):
             results.button(
                 f"**{literal(home.name)}** :gray[{literal(home.story)}]",
-                key=widget_key(f"found.{place}"),
+                key=widget_key(f"found.{place}.{home.name}.{home.story}"),
                 on_click=choose,
                 args=[home],
                 type="tertiary",

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from core.analysis.form import Form
-from core.analysis.form_location import coordinate_names, point_of, relocated
+from core.analysis.form_location import point_of
 from core.charts.location import location_picker
 from core.data.market import Facts
 from pages.common.caching import remembered
 from pages.common.display import chart, note
-from pages.common.state import workspace
+from pages.common.home import set_facts
 from pages.common.tiles import street_tiles
 from pages.common.widgets import widget_key
 
@@ -26,8 +26,8 @@ def show(form: Form, home: Facts) -> None:
     def move() -> None:
         for clicked in st.session_state[key].selection.points[:1]:
             degrees = (round(clicked["lat"], 5), round(clicked["lon"], 5))
-            location = dict(zip(coordinate_names(market), degrees, strict=True))
-            workspace().home = relocated(market, workspace().home, location)
+            location = dict(zip(market.coordinate_names, degrees, strict=True))
+            set_facts(form, location)
 
     inputs = (market.digest, key, tiles)
     figure = remembered("map", inputs, lambda: location_picker(sales, point, tiles=tiles))

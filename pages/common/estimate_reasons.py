@@ -2,7 +2,7 @@
 
 from plotly.graph_objects import Figure
 
-from core.analysis.estimate_words import main_reasons, reasons_sentence
+from core.analysis.estimate_words import main_reasons, reasons_for, reasons_sentence
 from core.charts.reasons import waterfall
 from core.data.market import Facts
 from core.models.valuer import Estimate, Valuer
@@ -14,13 +14,11 @@ def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     currency = valuer.market.currency
 
     def drawn() -> tuple[str, Figure | None]:
-        reasons = valuer.reasons(home, estimate.valued_at)
+        reasons = reasons_for(valuer, home, estimate)
         figure = waterfall(main_reasons(reasons), currency) if reasons.steps else None
         return reasons_sentence(reasons, currency), figure
 
-    sentence, figure = remembered(
-        "reasons", (valuer.market.digest, home, estimate.valued_at), drawn
-    )
+    sentence, figure = remembered("reasons", (valuer.market.digest, home, estimate), drawn)
     lead(sentence)
     if figure is None:
         return

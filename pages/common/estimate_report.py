@@ -15,9 +15,9 @@ from core.reports.grid import grid_workbook
 from core.reports.logo import SUFFIXES, shrunk_logo
 from core.reports.pdf import printing_warning, report_pdf
 from pages.common.display import download, lead, literal, note
+from pages.common.grid_controls import recheck_notice
 from pages.common.grid_state import current_grid
-from pages.common.home import current_form
-from pages.common.state import workspace
+from pages.common.state import undoable, workspace
 from pages.common.widgets import kept, widget_key
 
 _BROKER, _LOGO = "report.broker", "report.logo"
@@ -27,7 +27,7 @@ _LOGO_STYLE = "max-height: 64px; max-width: 160px; padding: 6px; background: whi
 
 def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     market, grid = valuer.market, current_grid(valuer, home, estimate)
-    opening = st.container()
+    recheck_notice()
     about_home, about_broker = st.columns(2, gap="medium")
     with about_home:
         options = {"placeholder": title_of(market, home), "max_chars": 120}
@@ -36,22 +36,21 @@ def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     with about_broker:
         name = kept(st.text_input, "Your name or firm", _BROKER, "", max_chars=80)
         broker = Broker(name, _logo())
-    assumed = [column.name for column in current_form(market).assumed(workspace().home)]
 
     def pdf() -> bytes:
-        choices = {"title": title, "recommended": recommended, "assumed": assumed}
-        return report_pdf([compose_report(valuer, home, estimate, grid, **choices)], broker)
+        report = compose_report(valuer, home, estimate, grid, title=title, recommended=recommended)
+        return report_pdf([report], broker)
 
     def workbook() -> bytes:
         return grid_workbook([(title or title_of(market, home), grid)])
 
-    with opening:
-        lead(summary(estimate, recommended, market.currency))
-    if warning := printing_warning(grid, title or title_of(market, home), name):
-        st.warning(literal(warning))
+    # What typing changes stands below the buttons, which must not move from under a click.
     with st.container(horizontal=True):
         download("Download the report (PDF)", "pricing-report.pdf", pdf, type="primary")
         download("Download the grid (Excel)", "comparables.xlsx", workbook)
+    lead(summary(estimate, recommended, market.currency))
+    if warning := printing_warning(grid, title or title_of(market, home), name):
+        st.warning(literal(warning))
     note(
         "The report has the price and its range, the reasons, your comparables grid, the location, "
         "the market trend and the method's measured accuracy. It is not an appraisal, and says so."
@@ -79,7 +78,7 @@ def _logo() -> bytes | None:
         with st.container(horizontal=True, vertical_alignment="center"):
             source = escape(f"data:image/png;base64,{settings[_LOGO]}")
             st.html(f'<img src="{source}" alt="Your logo" style="{_LOGO_STYLE}">', width="content")
-            st.button("Remove the logo", on_click=settings.pop, args=[_LOGO, None])
+            st.button("Remove the logo", on_click=_remove_logo)
         return b64decode(settings[_LOGO])
     upload = st.file_uploader("Your logo", SUFFIXES, key=widget_key(_LOGO), max_upload_size=20)
     if upload:
@@ -89,3 +88,8 @@ def _logo() -> bytes | None:
         except InputError as error:
             st.warning(literal(error))
     return None
+
+
+def _remove_logo() -> None:
+    with undoable("Removed the logo"):
+        workspace().settings.pop(_LOGO, None)

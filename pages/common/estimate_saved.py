@@ -1,91 +1,127 @@
 """Saved valuations, each beside today's estimate of the same home."""
 
 import secrets
-from dataclasses import asdict
+from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
-from core.analysis.form import Form
-from core.analysis.valuations import Valuation, describe, read_valuations, record_valuation
+from core.analysis.valuations import Valuation, describe, read_valuation, record_valuation
 from core.data.market import Facts
+from core.data.workspace_json import basis_of
+from core.data.workspace_sales import Draft
+from core.errors import InputError
 from core.formats import money
 from core.models.valuer import Estimate, Valuer
+from pages.common import state
 from pages.common.caching import remembered
 from pages.common.display import literal, note
+from pages.common.estimate_reopened import own_settings, reopen
 from pages.common.estimate_terms import latest_date
 from pages.common.grid_state import current_grid
-from pages.common.home import current_form, home_settings, start_home
-from pages.common.state import workspace
-from pages.common.views import delete_button
+from pages.common.home import REOPENED, current_form, in_units_of, linked_valuation
+from pages.common.valuer import current_valuer
 from pages.common.widgets import kept, widget_key
 
 _A_PAGE = 8
 
 
-def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
-    form = current_form(valuer.market)
-    _save(valuer, form, home, estimate)
-    saved = list(read_valuations(workspace().valuations).items())
-    if not saved:
-        note("Nothing is saved yet. A saved valuation keeps its figures as they stand today.")
+def show(valuer: Valuer, home: Facts, estimate: Estimate | None) -> None:
+    if estimate is not None:
+        _save(valuer, home, estimate)
+    stored = state.workspace().valuations
+    keys = sorted(stored, key=lambda key: str(stored[key].get("saved_at")), reverse=True)
+    if not keys:
+        note("Nothing is saved yet. A saved valuation keeps its sales, your edits and its figures.")
         return
-    if len(saved) > _A_PAGE:
-        page = st.pagination(-(-len(saved) // _A_PAGE))
-        saved = saved[(page - 1) * _A_PAGE : page * _A_PAGE]
-    homes = [form.valid(valuation.home) for _, valuation in saved]
-    market, today = valuer.market, latest_date(valuer)
-    prices = remembered(
-        "today", (market.digest, homes, today), lambda: valuer.predict(market.frame(homes), today)
+    if len(keys) > _A_PAGE:
+        page = st.pagination(-(-len(keys) // _A_PAGE))
+        keys = keys[(page - 1) * _A_PAGE : page * _A_PAGE]
+    saved = [read_valuation(stored[key]) for key in keys]
+    for key, valuation, price in zip(keys, saved, _prices_today(saved), strict=True):
+        _card(key, valuation, price, valuer.market.currency)
+
+
+def _prices_today(saved: list[Valuation]) -> np.ndarray:
+    market = state.current_market()
+    valuer, form = current_valuer(market), current_form(market)
+    homes = [form.valid(in_units_of(market, valuation.home)) for valuation in saved]
+    today = latest_date(valuer)
+    return remembered(
+        "today",
+        (market.digest, homes, today),
+        lambda: valuer.estimate(market.frame(homes), as_of=today)["estimate"].to_numpy(),
     )
-    for (key, valuation), price in zip(saved, prices, strict=True):
-        _card(form, key, valuation, price)
 
 
-def _save(valuer: Valuer, form: Form, home: Facts, estimate: Estimate) -> None:
-    usual = describe(form, home)
+def _save(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
+    usual = describe(current_form(valuer.market), home)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = kept(
             st.text_input, "Name", "home.name", "", placeholder=usual, max_chars=80, width=400
         )
         pressed = st.button("Save this valuation", type="primary", icon=":material/bookmark_add:")
-    if pressed:
-        space, grid = workspace(), current_grid(valuer, home, estimate).figures()
-        valuation = record_valuation(
-            name.strip() or usual, form, space.home, estimate, grid, home_settings()
+    if not pressed:
+        return
+    space, reopened = state.workspace(), linked_valuation(REOPENED)
+    valuation = record_valuation(
+        name.strip() or usual,
+        space.home,
+        estimate,
+        current_grid(valuer, home, estimate),
+        own_settings(),
+        reopened.basis if reopened else basis_of(space),
+        len(valuer.market),
+    )
+    if reopened and estimate == reopened.estimate:
+        valuation = replace(valuation, assumed=reopened.assumed, sales=reopened.sales)
+    stored = valuation.to_json()
+    if any(
+        other | {"saved_at": 0} == stored | {"saved_at": 0} for other in space.valuations.values()
+    ):
+        st.toast("This valuation is already saved.")
+        return
+    try:
+        state.commit(
+            Draft(space).changed(valuations=space.valuations | {secrets.token_hex(8): stored})
         )
-        space.valuations[secrets.token_hex(8)] = asdict(valuation)
+    except InputError as error:
+        state.tell(f"The valuation was not saved. {error}")
+    else:
         st.toast("Valuation saved.", icon=":material/check:")
 
 
-def _card(form: Form, key: str, valuation: Valuation, today: float) -> None:
-    currency = form.market.currency
+def _card(key: str, valuation: Valuation, today: float, currency: str) -> None:
     with st.container(border=True):
         st.markdown(f"**{literal(valuation.name)}**")
         figures = st.grid(4, min_column_width=140)
         figures.metric("Saved estimate", literal(money(valuation.price, currency)))
-        change = round(today / valuation.price - 1, 3)
+        change = round(np.nan_to_num(today / valuation.price - 1), 3)
         figures.metric(
             "Estimate today",
             literal(money(today, currency)),
             f"{change:+.1%}" if change else None,
             help="The same facts, priced on the market's present sales at the latest date.",
         )
-        figures.metric("By comparables", literal(money(valuation.grid["value"], currency)))
+        figures.metric("By comparables", literal(money(valuation.grid.value, currency)))
         note(valuation.sentence(currency))
-        _actions(form, key, valuation)
+        with st.container(horizontal=True):
+            st.button(
+                "Reopen",
+                key=widget_key(f"reopen.{key}"),
+                icon=":material/edit:",
+                on_click=reopen,
+                args=[key, valuation],
+            )
+            st.button(
+                "Delete",
+                key=widget_key(f"delete.{key}"),
+                icon=":material/delete:",
+                on_click=_delete,
+                args=[key, valuation],
+            )
 
 
-def _actions(form: Form, key: str, valuation: Valuation) -> None:
-    with st.container(horizontal=True):
-        st.button(
-            "Reopen",
-            key=widget_key(f"reopen.{key}"),
-            icon=":material/edit:",
-            on_click=lambda: start_home(valuation.entries(form), valuation.settings),
-            help="Puts this home and its comparables in place of the one on the form.",
-        )
-        delete_button(
-            widget_key(f"delete.{key}"),
-            f"The saved valuation “{valuation.name}” will be deleted.",
-            lambda: workspace().valuations.pop(key, None),
-        )
+def _delete(key: str, valuation: Valuation) -> None:
+    with state.undoable(f"Deleted the valuation “{valuation.name}”"):
+        state.workspace().valuations.pop(key, None)

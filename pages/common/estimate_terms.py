@@ -15,9 +15,8 @@ from pages.common.views import section
 from pages.common.widgets import kept, widget_key
 
 if TYPE_CHECKING:
-    from core.models.valuer import Valuer
+    from core.models.valuer import Estimate, Valuer
 
-_LEVEL, _DATE = "estimate.level", "estimate.date"
 _USUAL_LEVEL = 90
 _DATE_LIMITS = (date(1900, 1, 1), date(2100, 1, 1))
 
@@ -27,13 +26,26 @@ class Terms:
     level: float
     as_of: pd.Timestamp | None
 
+    def are_those_of(self, estimate: "Estimate") -> bool:
+        return self.level == estimate.level and estimate.valued_at in (None, self.as_of)
 
-def current_terms(valuer: "Valuer") -> Terms:
+
+@dataclass(frozen=True)
+class TermSettings:
+    level: str
+    date: str
+
+
+USUAL_TERMS = TermSettings("estimate.level", "estimate.date")
+# A reopened valuation has its own, which leave with it.
+HOME_TERMS = TermSettings("home.level", "home.date")
+
+
+def current_terms(valuer: "Valuer", names: TermSettings = USUAL_TERMS) -> Terms:
     settings = workspace().settings
-    level = min(settings.get(_LEVEL, _USUAL_LEVEL), _highest_level(valuer)) / 100
-    return Terms(
-        level, pd.Timestamp(settings[_DATE]) if settings.get(_DATE) else latest_date(valuer)
-    )
+    level = min(settings.get(names.level, _USUAL_LEVEL), _highest_level(valuer)) / 100
+    chosen = settings.get(names.date)
+    return Terms(level, pd.Timestamp(chosen) if chosen else latest_date(valuer))
 
 
 def latest_date(valuer: "Valuer") -> pd.Timestamp | None:
@@ -42,24 +54,24 @@ def latest_date(valuer: "Valuer") -> pd.Timestamp | None:
     return shared(key, lambda: valuer.valuation_date(date.today()))
 
 
-def terms_control(valuer: "Valuer") -> None:
+def terms_control(valuer: "Valuer", names: TermSettings = USUAL_TERMS) -> None:
     panel = section("Range and date", "settings", "terms")
     if panel.open:
         with panel:
-            _level(valuer)
+            _level(valuer, names.level)
             if valuer.index is not None:
-                _date(valuer)
+                _date(names.date)
 
 
 def _highest_level(valuer: "Valuer") -> int:
     return int(valuer.highest_level * 100 + 1e-9)
 
 
-def _level(valuer: "Valuer") -> None:
+def _level(valuer: "Valuer", name: str) -> None:
     level = kept(
         st.slider,
         "Range level",
-        _LEVEL,
+        name,
         _USUAL_LEVEL,
         min_value=50,
         max_value=99,
@@ -73,13 +85,13 @@ def _level(valuer: "Valuer") -> None:
         )
 
 
-def _date(valuer: "Valuer") -> None:
-    settings, key = workspace().settings, widget_key(_DATE)
-    st.session_state[key] = date.fromisoformat(settings[_DATE]) if settings.get(_DATE) else None
+def _date(name: str) -> None:
+    settings, key = workspace().settings, widget_key(name)
+    st.session_state[key] = date.fromisoformat(settings[name]) if settings.get(name) else None
 
     def store() -> None:
         chosen = st.session_state[key]
-        settings[_DATE] = chosen.isoformat() if chosen else None
+        workspace().settings[name] = chosen.isoformat() if chosen else None
 
     st.date_input(
         "Valuation date", None, *_DATE_LIMITS, key=key, on_change=store, format="YYYY-MM-DD"

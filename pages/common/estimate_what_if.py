@@ -1,12 +1,14 @@
 """Before and after a change to the home, and its price against any one fact."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from core.analysis.form import Form
-from core.analysis.what_if import CAUTION, WhatIf, what_if
+from core.analysis.form_changes import out_of_step, with_changes
+from core.analysis.what_if import CAUTION, WhatIf
 from core.charts.what_if import price_curve
 from core.data.columns import COORDINATE_ROLES, Role
 from core.data.market import Facts
@@ -14,10 +16,10 @@ from core.formats import money
 from core.models.valuer import Estimate, Valuer
 from pages.common.caching import remembered
 from pages.common.display import chart, lead, literal, note
-from pages.common.estimate_fields import fact_input, field_grid
-from pages.common.home import current_form
+from pages.common.estimate_fields import fact_input, field_grid, offer_to_follow
+from pages.common.home import as_stored, current_form, current_home, in_units_of
 from pages.common.state import workspace
-from pages.common.views import column_choice
+from pages.common.views import column_choice, if_possible
 from pages.common.widgets import kept
 
 _FACTS, _VALUES = "home.what_if.facts", "home.what_if.values"
@@ -25,15 +27,16 @@ _FACTS, _VALUES = "home.what_if.facts", "home.what_if.values"
 
 def show(valuer: Valuer, home: Facts, estimate: Estimate) -> None:
     form = current_form(valuer.market)
-    inputs = (form.market.digest, home, estimate.valued_at)
-    study = remembered("what if", inputs, lambda: what_if(valuer, form, home, estimate))
+    study = WhatIf(valuer, form, current_home(form.market), estimate)
+    inputs = (form.market.digest, study.facts, estimate)
     if not form.fields:
         note("This market has no facts to change.")
         return
     changing, drawing = st.columns(2, gap="large")
     with changing:
         if changes := _changes(form, study):
-            _outcome(study, changes, inputs)
+            with if_possible():
+                _outcome(study, changes, inputs)
         else:
             _ideas(study, inputs)
     with drawing:
@@ -53,27 +56,41 @@ def _changes(form: Form, study: WhatIf) -> dict[str, Any]:
         placeholder="Add a bathroom, a better kitchen…",
     )
 
-    def store(name: str, value: Any) -> None:
-        settings[_VALUES] = settings.get(_VALUES, {}) | {name: value}
-
-    values = form.valid(settings.get(_VALUES, {}))
-    changes = {name: values[name] for name in names if values.get(name) is not None}
+    values = form.valid(in_units_of(form.market, settings.get(_VALUES, {})))
+    changes = {name: values[name] for name in names if name in values}
     grid = field_grid()
     for name in names:
         value = changes.get(name, study.facts.get(name))
-        fact_input(grid, form.fields[name], value, store, scope="what_if")
+        fact_input(grid, form.fields[name], value, partial(_store, form), scope="what_if")
     return changes
 
 
+def _store(form: Form, changes: Facts) -> None:
+    settings = workspace().settings
+    settings[_VALUES] = settings.get(_VALUES, {}) | as_stored(form.market, changes)
+    settings[_FACTS] = list(dict.fromkeys([*settings.get(_FACTS, []), *changes]))
+
+
 def _outcome(study: WhatIf, changes: Facts, inputs: tuple[Any, ...]) -> None:
-    currency = study.form.market.currency
-    outcome = remembered("outcome", (inputs, changes), lambda: study.outcomes([changes])[0])
+    form, home = study.form, with_changes(study.facts, changes)
+    currency = form.market.currency
+    outcome, followers, proposed = remembered(
+        "outcome",
+        (inputs, changes),
+        lambda: (
+            study.outcome(changes),
+            study.followers(changes),
+            out_of_step(form, study.facts, home),
+        ),
+    )
     lead(outcome.sentence(currency))
     row = st.container(horizontal=True)
     row.metric("Before", literal(money(outcome.before, currency)))
     row.metric("After", literal(money(outcome.after, currency)))
-    if outcome.knock_ons:
-        note(outcome.knock_on_sentence)
+    if followers:
+        note(followers)
+    if proposed:
+        offer_to_follow(form, home, proposed, partial(_store, form), "what_if.follow")
 
 
 def _ideas(study: WhatIf, inputs: tuple[Any, ...]) -> None:

@@ -16,7 +16,7 @@ def explain(error: Exception) -> bool:
         warn(str(error))
     else:
         st.error(
-            "Something went wrong here. Your work is saved: reload the page, or try another. "
+            "Something went wrong here. Reload the page, or try another. "
             "The details are in the terminal that runs Homeworth.",
             icon=":material/error:",
         )

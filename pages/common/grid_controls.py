@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.analysis.comparables import sales_on_offer
 from core.analysis.form import identity_columns
-from core.analysis.grid import Grid
+from core.analysis.grid import Comparable, Grid
 from core.analysis.grid_edits import LONGEST_LABEL, MOST_COMPARABLES, GridEdits
 from core.analysis.grid_lines import Line
 from core.analysis.grid_text import LETTERS, lettered
@@ -13,19 +13,30 @@ from core.errors import InputError
 from core.models.valuer import Estimate, Valuer
 from pages.common.caching import remembered
 from pages.common.display import literal
-from pages.common.grid_state import current_edits, store_edits
+from pages.common.grid_state import current_edits, edits_of, store_edits
+from pages.common.state import undoable, workspace
 from pages.common.views import if_possible
 from pages.common.widgets import widget_key
 
 _OWN_LINE = "own"
 
 
-def recheck_notice(home: Facts) -> None:
-    if (edits := current_edits()).predate(home):
-        st.warning("The home's facts have changed since you edited this grid. Check your edits.")
+def recheck_notice() -> None:
+    if (edits := current_edits()).predate(home := workspace().home):
+        st.warning("The home's facts have changed since you edited the grid. Check your edits.")
         with st.container(horizontal=True):
             st.button("Keep my edits", on_click=store_edits, args=[edits.made_for(home)])
-            st.button("Discard them", on_click=store_edits, args=[GridEdits()])
+            st.button("Discard them", on_click=_reset)
+
+
+def _reset() -> None:
+    with undoable("Reset the grid"):
+        store_edits(GridEdits())
+
+
+def _drop(grid: Grid, sale: Comparable) -> None:
+    with undoable(f"Dropped {sale.name}"):
+        store_edits(edits_of(grid).dropping(sale.id))
 
 
 def chosen_sales(grid: Grid) -> None:
@@ -42,19 +53,20 @@ def chosen_sales(grid: Grid) -> None:
             format="%g",
             key=key,
             on_change=_weigh,
-            args=[sale.id, key],
+            args=[grid, sale.id, key],
             width=66,
         )
         row.button(
             f"Drop {letter}",
-            key=widget_key(f"grid.drop.{letter}"),
-            on_click=lambda sale=sale.id: store_edits(current_edits().dropping(sale)),
+            key=widget_key(f"grid.drop.{sale.id}"),
+            on_click=_drop,
+            args=[grid, sale],
             disabled=len(grid.comparables) == 1,
         )
 
 
-def _weigh(sale: str, key: str) -> None:
-    store_edits(current_edits().weighting(sale, st.session_state[key]))
+def _weigh(grid: Grid, sale: str, key: str) -> None:
+    store_edits(edits_of(grid).weighting(sale, st.session_state[key]))
 
 
 def add_sale(valuer: Valuer, home: Facts, estimate: Estimate, grid: Grid) -> None:
@@ -73,7 +85,7 @@ def add_sale(valuer: Valuer, home: Facts, estimate: Estimate, grid: Grid) -> Non
 
     def add() -> None:
         if sale := st.session_state[key]:
-            store_edits(current_edits().adding(sale).made_for(home))
+            store_edits(edits_of(grid).adding(sale))
         st.session_state[key] = None
 
     is_full = len(chosen) >= MOST_COMPARABLES
@@ -90,8 +102,8 @@ def add_sale(valuer: Valuer, home: Facts, estimate: Estimate, grid: Grid) -> Non
     )
 
 
-def adjust(grid: Grid, home: Facts) -> None:
-    edits = current_edits()
+def adjust(grid: Grid) -> None:
+    edits = edits_of(grid)
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
         at, line = _cell(grid)
         sale, present = grid.comparables[at].id, line.amounts[at] if line else 0.0
@@ -100,22 +112,26 @@ def adjust(grid: Grid, home: Facts) -> None:
 
         def store(amount: float | None) -> None:
             if line and not line.is_own:
-                store_edits(edits.overriding(line.key, sale, amount).made_for(home))
+                store_edits(edits.overriding(line.key, sale, amount))
             else:
-                store_edits(edits.adjusting(label, sale, amount).made_for(home))
+                store_edits(edits.adjusting(label, sale, amount))
+
+        def remove() -> None:
+            with undoable(f"Removed your amount for {label}"):
+                store(None)
 
         is_applied = st.button("Apply", type="primary")
         if line and at in line.edited:
-            st.button("Undo", on_click=store, args=[None])
+            st.button("Remove my amount", on_click=remove)
     if is_applied:
         with if_possible():
             if grid.adjusted[at] + amount - present <= 0:
                 raise InputError("That amount would take the adjusted price to zero or below.")
             store(amount)
             st.rerun()
-    if edits != GridEdits():
+    if current_edits() != GridEdits():
         icon = ":material/restart_alt:"
-        st.button("Reset the grid", icon=icon, on_click=store_edits, args=[GridEdits()])
+        st.button("Reset the grid", icon=icon, on_click=_reset)
 
 
 def _amount(present: float, places: int, cell: str) -> float:

@@ -9,6 +9,7 @@ from core.formats import counted
 from core.models.lab import Entry, Lab
 from pages.common.caching import remembered
 from pages.common.display import chart, lacking, note
+from pages.common.lab_runs import add
 from pages.common.views import controls
 from pages.common.widgets import kept
 
@@ -44,10 +45,10 @@ def _missing_models(lab: Lab) -> None:
     entered = {entry.recipe for entry in lab.notes.entries}
     if missing := [recipe for recipe in lab.defaults() if recipe not in entered]:
         label = f"Score {counted(len(missing), 'more model')}"
-        st.button(label, on_click=lab.add, args=(missing,))
+        st.button(label, on_click=add, args=(lab, missing))
     if slow := [recipe for recipe in lab.too_slow() if recipe not in entered]:
         lacking(findings.too_slow_note(slow, len(lab.bench.market)))
-        st.button("Run on a sample", on_click=lab.add, args=(slow,))
+        st.button("Run on a sample", on_click=add, args=(lab, slow))
 
 
 def _locked_fifth(lab: Lab, board: list[Entry]) -> None:

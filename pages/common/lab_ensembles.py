@@ -11,6 +11,7 @@ from core.models.lab_combiners import METHODS
 from core.models.lab_recipes import Ensemble, suggested_members
 from pages.common.caching import remembered
 from pages.common.display import chart, lacking, lead, literal, note
+from pages.common.lab_runs import add
 from pages.common.widgets import kept
 
 
@@ -60,7 +61,7 @@ def _build(lab: Lab, members: list[Entry], board: list[Entry]) -> None:
     if built := next((entry for entry in board if entry.recipe == recipe), None):
         lead(findings.ensemble_finding(built, board))
     else:
-        st.button("Build and score", type="primary", on_click=lab.add, args=([recipe],))
+        st.button("Build and score", type="primary", on_click=add, args=(lab, [recipe]))
 
 
 def _weights(members: list[Entry]) -> tuple[float, ...]:

@@ -13,6 +13,7 @@ from core.models.lab_recipes import LABELS, Single
 from core.models.lab_zoo import ALGORITHMS
 from pages.common.caching import remembered
 from pages.common.display import chart, lead, note
+from pages.common.lab_runs import add
 from pages.common.state import workspace
 from pages.common.widgets import kept
 
@@ -57,8 +58,8 @@ def _actions(lab: Lab, recipe: Single) -> None:
     note(f"Changed: {'; '.join(changes)}." if changes else "These are the default choices.")
     every = [lab.single(key, recipe.preparation) for key in ALGORITHMS]
     with st.container(horizontal=True):
-        st.button("Add to the leaderboard", type="primary", on_click=lab.add, args=([recipe],))
-        st.button("Add every model", on_click=lab.add, args=(every,))
+        st.button("Add to the leaderboard", type="primary", on_click=add, args=(lab, [recipe]))
+        st.button("Add every model", on_click=add, args=(lab, every))
     if entry := next((each for each in lab.notes.entries if each.recipe == recipe), None):
         note(f"On the leaderboard as {entry.name}, with a log RMSE of {entry.score.rmsle:.4f}.")
 
@@ -97,4 +98,4 @@ def _selection(lab: Lab, recipe: Single) -> None:
     note(f"Kept most often: {listed(steps[count].facts)}.")
     narrowed = lab.single(measured.key, measured.preparation.changed(best_facts=count))
     label = f"Add {measured.label} on {counted(count, 'fact')} to the leaderboard"
-    st.button(label, on_click=lab.add, args=([narrowed],))
+    st.button(label, on_click=add, args=(lab, [narrowed]))

@@ -7,17 +7,19 @@ from core.analysis import lab_findings as findings
 from core.analysis.lab_pricing import price_homes, submission
 from core.charts.lab import loss_curves
 from core.charts.predictions import predicted_against_actual
-from core.data.homes import read_homes
 from core.formats import counted, money
 from core.models.lab import Entry, Lab
 from core.models.lab_fitting import Model, losses_of
 from core.reports.tables import csv_bytes
+from pages.common import lists
 from pages.common.caching import remembered, shared
 from pages.common.display import chart, download, lacking, literal, note
 from pages.common.home import current_home
-from pages.common.lab_runs import result_of
-from pages.common.views import controls
-from pages.common.widgets import kept, widget_key
+from pages.common.lab_runs import remove, result_of
+from pages.common.views import controls, if_possible
+from pages.common.widgets import kept
+
+_PAGE = "lab"
 
 
 def show(lab: Lab) -> None:
@@ -29,7 +31,7 @@ def show(lab: Lab) -> None:
         best = next(iter(entries))
         offer = {"options": list(entries), "index": None, "placeholder": f"The best: {best}"}
         entry = entries[kept(st.selectbox, "Model", "lab.entry", None, **offer) or best]
-        st.button("Remove from the leaderboard", on_click=lab.remove, args=(entry,))
+        st.button("Remove from the leaderboard", key=entry.id, on_click=remove, args=(entry,))
     plot, prices = st.columns([3, 2], gap="large")
     with plot:
         _plot(lab, entry)
@@ -44,7 +46,8 @@ def show(lab: Lab) -> None:
         model = result_of(lab.fitting(entry.recipe, with_locked))
         key = (findings.identity([entry]), with_locked)
         _home(lab, entry, model, key)
-        _test_file(lab, model, key)
+        with if_possible():
+            _test_file(lab, model, key)
     if (losses := losses_of(model)) is not None:
         with plot:
             chart(shared(("losses", key), lambda: loss_curves(losses)))
@@ -63,8 +66,8 @@ def _plot(lab: Lab, entry: Entry) -> None:
 
 def _home(lab: Lab, entry: Entry, model: Model, key: tuple[object, ...]) -> None:
     market, home = lab.market, current_home(lab.market)
-    price = remembered(
-        "lab.home", (key, home), lambda: price_homes(model, market, market.frame([home]))[0]
+    (price,), (refusal,) = remembered(
+        "lab.home", (key, home), lambda: price_homes(model, market, market.frame([home]))
     )
     st.metric(
         "The home on the Estimate form",
@@ -72,29 +75,26 @@ def _home(lab: Lab, entry: Entry, model: Model, key: tuple[object, ...]) -> None
         help="This model's price. The Estimate page itself always uses the valuer.",
         border=True,
     )
+    if refusal:
+        note(f"{refusal}.")
     if weights := findings.weights_note(entry.recipe, model):
         note(weights)
 
 
 def _test_file(lab: Lab, model: Model, key: tuple[object, ...]) -> None:
-    # The uploader forgets its file when it is off the screen, so the session keeps it.
-    state, field, held = st.session_state, widget_key("lab.upload"), widget_key("lab.test_file")
-    st.file_uploader(
-        "Price a test file",
-        key=field,
-        on_change=lambda: state.update({held: state[field]}),
-        help="Homes with the same columns as the sales. You get Kaggle's Id,SalePrice form.",
-    )
-    if (upload := state.get(held)) is None:
+    advice = "Homes with the same columns as the sales. You get Kaggle's Id,SalePrice form."
+    if (upload := lists.uploader(_PAGE, "Price a test file", advice)) is None:
         return
+    lists.remove_button(_PAGE, upload)
 
-    def price() -> pd.DataFrame:
+    def price() -> tuple[pd.DataFrame, list[str]]:
         with st.spinner("Pricing the file…"):
-            homes = read_homes((upload.name, upload.getvalue()), lab.market)
-            return submission(model, lab.market, homes)
+            return submission(model, lab.market, lists.read_list(upload, lab.market))
 
-    table = remembered("lab.file", (key, upload.file_id), price)
+    table, notices = remembered("lab.file", (key, upload), price)
     priced = int(table["SalePrice"].count())
     note(f"Priced {priced:,} of {counted(len(table), 'home')} in {upload.name}.")
+    if notices:
+        st.info("  \n".join(map(literal, notices)))
     download("Download submission.csv", "submission.csv", lambda: csv_bytes(table), type="primary")
     st.dataframe(table.head(5), hide_index=True)

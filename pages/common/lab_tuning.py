@@ -10,6 +10,7 @@ from core.models.lab_zoo import ALGORITHMS
 from pages.common.caching import remembered
 from pages.common.display import chart, lead, note
 from pages.common.lab_preparation import chosen_preparation, model_picker
+from pages.common.lab_runs import tune
 from pages.common.views import controls
 from pages.common.widgets import kept
 
@@ -31,7 +32,7 @@ def show(lab: Lab) -> None:
         limits = {"min_value": 1, "max_value": 3600, "step": 10}
         seconds = kept(st.number_input, "Time budget (seconds)", "lab.budget", 30, **limits)
         recipe = lab.single(key, chosen_preparation(lab))
-        st.button("Tune", type="primary", on_click=lab.tune, args=(recipe, search, seconds))
+        st.button("Tune", type="primary", on_click=tune, args=(lab, recipe, search, seconds))
     searched = "; ".join(setting.label for setting in ALGORITHMS[key].settings)
     note(f"Searches: {searched}. It uses your choices under Preparation.")
     if attempts := lab.notes.attempts:

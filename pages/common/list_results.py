@@ -7,7 +7,8 @@ import streamlit as st
 
 from core.analysis import price_list as pricing
 from core.analysis.estimate_words import date_sentence
-from core.formats import UNKNOWN, listed, percent
+from core.data.homes_typed import with_numbers
+from core.formats import UNKNOWN, percent
 from core.models.valuer import Valuer
 from core.reports.tables import csv_bytes, excel_bytes
 from pages.common.caching import remembered
@@ -26,12 +27,11 @@ def show(valuer: Valuer, source: Source) -> None:
     lead(priced.summary)
     if priced.common_flags:
         st.warning(literal(f"For every home: {'. '.join(priced.common_flags)}."))
-    if priced.unmatched:
-        names = listed([f"“{name}”" for name in priced.unmatched[:12]])
-        st.info(literal(f"Not used, as the sales have no such column: {names}."))
+    if priced.notices:
+        st.info("  \n".join(map(literal, priced.notices)))
     rows = priced.ranking
     with st.container(horizontal=True):
-        _downloads(priced.table)
+        _downloads(priced)
         terms_control(valuer)
         has_both = 0 < len(priced.flagged) < len(rows)
         if has_both and kept(st.toggle, "Only flagged rows", "list.flagged", False):
@@ -53,10 +53,12 @@ def _priced(valuer: Valuer, source: Source, terms: Terms) -> pricing.PricedList:
         bar.empty()
 
 
-def _downloads(table: pd.DataFrame) -> None:
-    sheets = {"Priced homes": table}
-    download("Download Excel", "priced-homes.xlsx", lambda: excel_bytes(sheets), type="primary")
-    download("Download CSV", "priced-homes.csv", lambda: csv_bytes(table))
+def _downloads(priced: pricing.PricedList) -> None:
+    def workbook() -> bytes:
+        return excel_bytes({"Priced homes": with_numbers(priced.table, priced.homes)})
+
+    download("Download Excel", "priced-homes.xlsx", workbook, type="primary")
+    download("Download CSV", "priced-homes.csv", lambda: csv_bytes(priced.table))
 
 
 def _table(rows: pd.DataFrame, currency: str, level: float) -> None:

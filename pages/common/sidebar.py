@@ -82,14 +82,13 @@ def _told_apart(titles: dict[str, str]) -> dict[str, str]:
 
 
 def _filter_controls(market: Market, offered: Choices, filters: Filters) -> None:
-    # New keys reset the widgets: for another market, other sales, or after "Clear filters".
-    prefix = f"{state.workspace().id}.{market.digest}.{st.session_state.get('clearings', 0)}"
+    prefix = f"{state.workspace().id}.{market.digest}"
     for field, column in ("types", type_column(market)), ("areas", area_column(market)):
         if column is not None and getattr(offered, field):
+            st.session_state[f"{prefix}.{field}"] = list(getattr(filters, field))
             st.multiselect(
                 literal(column.label),
                 getattr(offered, field),
-                default=getattr(filters, field),
                 placeholder="All",
                 key=f"{prefix}.{field}",
                 on_change=_store_levels,
@@ -99,10 +98,12 @@ def _filter_controls(market: Market, offered: Choices, filters: Filters) -> None
         first = filters.first_month or offered.months[0]
         last = filters.last_month or offered.months[-1]
         months = sorted({*offered.months, first, last})
+        st.session_state[f"{prefix}.months"] = first, last
         st.select_slider(
             "Sold between",
             months,
-            value=(first, last),
+            # Only this shows that the slider has two ends.
+            value=(months[0], months[-1]),
             format_func=_short_month,
             key=f"{prefix}.months",
             on_change=_store_period,
@@ -144,5 +145,5 @@ def _change(**fields: Any) -> None:
 
 
 def _clear() -> None:
-    state.workspace().filters = Filters()
-    st.session_state["clearings"] = st.session_state.get("clearings", 0) + 1
+    with state.undoable("Cleared the filters"):
+        state.workspace().filters = Filters()

@@ -1,8 +1,8 @@
 """The visitor's workspace and the market that it defines."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from datetime import timedelta
 
 import streamlit as st
 
@@ -10,8 +10,10 @@ from core.data.filters import Choices, Filters, choices
 from core.data.market import Market
 from core.data.record import Reading
 from core.data.samples import DEFAULT_SAMPLE
-from core.data.store import Saved, Store
+from core.data.store import Saved, Store, data_folder, sweep_data_folder
 from core.data.workspace import Workspace
+from core.data.workspace_history import latest_first, undone, with_step
+from core.data.workspace_json import State, decode, on_basis, state_of
 from core.data.workspace_sales import Draft, TableSource, read_workspace, reading_key, untouched
 from core.data.workspace_start import Start
 from core.data.workspace_tab import Tab
@@ -19,23 +21,27 @@ from core.errors import InputError
 from pages.common.caching import computed
 from pages.common.cookie import browser_secret
 
-_this_run = threading.local()
+_NOT_SAVED = "Your changes are not being saved."
 
 
 def workspace() -> Workspace:
     """Pages change it in place. It is saved when the run ends, be it of a page or a fragment."""
-    tab = current_tab()
-    if getattr(_this_run, "tab", None) is not tab:
-        _this_run.tab = tab
-        threading.Thread(
-            target=_save_after, args=(threading.current_thread(), tab), name="save"
-        ).start()
-    return tab.workspace
+    return current_tab().workspace
 
 
 def current_market() -> Market:
     """The workspace's sales after screening, filters and exclusions."""
-    space, market = workspace(), screened_market()
+    return _filtered(workspace(), screened_market())
+
+
+def market_on(basis: State) -> Market:
+    """The market that a saved valuation rests on."""
+    space = on_basis(workspace(), basis)
+    is_present = reading_key(space) == reading_key(workspace())
+    return _filtered(space, _held_reading("reading" if is_present else "past", space).market)
+
+
+def _filtered(space: Workspace, market: Market) -> Market:
     if not (space.filters or space.invalid or space.held_out):
         return market
     filters = space.filters.within(filter_choices(market))
@@ -50,12 +56,19 @@ def screened_market() -> Market:
 
 
 def current_reading() -> Reading:
-    """Each tab holds on to its own, so the cache that visitors share can be small."""
     space = workspace()
+    reading = _held_reading("reading", space)
+    if space.scales is None:
+        space.scales = dict(reading.market.scales)
+    return reading
+
+
+def _held_reading(name: str, space: Workspace) -> Reading:
+    """Each tab holds on to its own, so the cache that visitors share can be small."""
     key = reading_key(space)
-    if st.session_state.get("reading", (None,))[0] != key:
-        st.session_state["reading"] = key, _reading(key, space, current_tab().saved.table)
-    return st.session_state["reading"][1]
+    if st.session_state.get(name, (None,))[0] != key:
+        st.session_state[name] = key, _reading(key, space, current_tab().saved.table)
+    return st.session_state[name][1]
 
 
 def filter_choices(market: Market) -> Choices:
@@ -78,7 +91,21 @@ def keep_in_step() -> None:
     if current_tab().was_deleted:
         tell("That workspace was deleted in another tab.")
         open_default()
-    current_tab().refresh()
+    with telling(_NOT_SAVED):
+        current_tab().refresh()
+
+
+@contextmanager
+def saved_after() -> Iterator[None]:
+    """Saves even if another click, or a closed tab, cuts the run short."""
+    tab, warnings = current_tab(), st.session_state.setdefault("warnings", [])
+    try:
+        yield
+    finally:
+        try:
+            tab.save()
+        except InputError as error:
+            warnings.append(f"{_NOT_SAVED} {error}")
 
 
 def switch_to(saved: Saved, blank: Draft | None = None) -> None:
@@ -96,11 +123,40 @@ def switch_to(saved: Saved, blank: Draft | None = None) -> None:
     _enter(tab)
 
 
-def change_sales(draft: Draft) -> None:
-    """Gives the current workspace the draft's files and options. A failure changes nothing."""
+def commit(draft: Draft, label: str | None = None) -> None:
+    """Saves the draft as the workspace, or changes nothing. With a label, it can be undone."""
+    tab, space = current_tab(), draft.workspace
+    if reading_key(space) != reading_key(tab.workspace):
+        _check(draft, tab.saved)
+    tab.commit(with_step(tab.workspace, space, label) if label else space, draft.tables)
+    if label:
+        _offer_undo()
+
+
+@contextmanager
+def undoable(label: str, *, if_any: bool = True) -> Iterator[None]:
+    """Around changes to the workspace that replace or remove work, `if_any` is there to lose."""
+    space = workspace()
+    before = decode(state_of(space), space.id)
+    yield
+    if if_any:
+        space.history = with_step(before, space, label).history
+        _offer_undo()
+
+
+def undo(key: str) -> None:
     tab = current_tab()
-    _check(draft, tab.saved)
-    tab.take_sales(draft)
+    if key in tab.workspace.history:
+        with telling():
+            restored = undone(tab.workspace, key)
+            if reading_key(restored) != reading_key(tab.workspace):
+                _check(Draft(restored), tab.saved)
+            tab.take(restored)
+            _offer_undo()
+
+
+def _offer_undo() -> None:
+    st.session_state["step"] = next((key for key, _ in latest_first(workspace())), None)
 
 
 def open_default() -> None:
@@ -113,21 +169,22 @@ def open_default() -> None:
 
 
 def tell(message: str) -> None:
-    """Leaves a warning for the shell to show above the page."""
+    """Leaves a warning for the tray to show."""
     st.session_state.setdefault("warnings", []).append(message)
 
 
 @contextmanager
-def telling() -> Iterator[None]:
+def telling(opening: str = "") -> Iterator[None]:
     """Turns an InputError into such a warning."""
     try:
         yield
     except InputError as error:
-        tell(str(error))
+        tell(f"{opening} {error}".strip())
 
 
 def _resume() -> None:
     """Opens what `homeworth app` was given, or else what this browser used last."""
+    _sweep(str(data_folder()))
     store = own_store()
     with telling():
         if (start := Start.announced()) is not None:
@@ -149,7 +206,8 @@ def _greet(browser: str, key: str, _start: Start) -> None:
 def _enter(tab: Tab) -> None:
     st.session_state["tab"] = tab
     st.session_state["workspace"] = tab.workspace
-    st.session_state.pop("proposal", None)
+    for name in ("proposal", "past", "step"):
+        st.session_state.pop(name, None)
 
 
 def _check(draft: Draft, saved: Saved) -> None:
@@ -157,12 +215,9 @@ def _check(draft: Draft, saved: Saved) -> None:
     _reading(reading_key(space), space, lambda name: draft.tables.get(name) or saved.table(name))
 
 
-def _save_after(run: threading.Thread, tab: Tab) -> None:
-    """Streamlit has no hook for the end of a fragment's run, but each run has its own thread."""
-    run.join()
-    # The next run tries again, and can say what is wrong.
-    with suppress(InputError):
-        tab.save()
+@st.cache_resource(max_entries=1, ttl=timedelta(days=1), show_spinner=False)
+def _sweep(folder: str) -> None:
+    sweep_data_folder()
 
 
 @st.cache_resource(max_entries=3, show_spinner="Reading the sales…")

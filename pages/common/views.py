@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.data.columns import Column
 from core.errors import InputError
-from pages.common.display import lacking, literal
+from pages.common.display import lacking
 from pages.common.widgets import kept, widget_key
 
 Subjects = TypeVarTuple("Subjects")
@@ -46,21 +46,6 @@ def section(title: str, icon: str, name: str | None = None) -> Any:
     """A fold, to be filled only while `.open`. A popover's content is out of the Tab key's way."""
     key = widget_key(name or title)
     return st.expander(title, icon=f":material/{icon}:", key=key, on_change="rerun")
-
-
-def delete_button(key: str, warning: str, delete: Callable[[], Any]) -> None:
-    """Deletes only once `warning` has been confirmed."""
-    if st.button("Delete", key=key, icon=":material/delete:"):
-        _confirm(warning, delete)
-
-
-@st.dialog("Delete?")
-def _confirm(warning: str, delete: Callable[[], Any]) -> None:
-    st.markdown(literal(warning))
-    with st.container(horizontal=True):
-        kept_it = st.button("Keep it")
-        if st.button("Delete for good", type="primary", on_click=delete) or kept_it:
-            st.rerun()
 
 
 def choice(

@@ -25,7 +25,7 @@ def kept(widget: Callable[..., Any], label: str, name: str, default: Any, **opti
 
     def store() -> None:
         chosen = st.session_state[key]
-        settings[name] = list(chosen) if isinstance(chosen, tuple) else chosen
+        workspace().settings[name] = list(chosen) if isinstance(chosen, tuple) else chosen
 
     return widget(label, key=key, on_change=store, **options)
 

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+PRICE = re.compile("Estimated price|Typical price")
 
 
 def free_port():
@@ -117,5 +118,5 @@ def figure(page, label):
     return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
 
 
-def amount(page, label="Estimated price"):
+def amount(page, label=PRICE):
     return float(re.sub(r"[^\d.]", "", figure(page, label).first.inner_text()))

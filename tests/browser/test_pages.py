@@ -1,4 +1,4 @@
-from tests.browser.driving import amount, choose, enter, figure, go_to, upload, visit
+from tests.browser.driving import PRICE, amount, choose, enter, figure, go_to, upload, visit
 from tests.simulate import simulated_sales
 
 
@@ -11,9 +11,9 @@ def test_a_cold_deep_link_then_a_larger_home_costs_more(server, page, expect):
     expect(page.get_by_role("button", name="Deploy")).to_have_count(0)
 
     go_to(page, "Estimate")
-    before, shown = amount(page), figure(page, "Estimated price").inner_text()
+    before, shown = amount(page), figure(page, PRICE).inner_text()
     enter(page, "Living area", 2600)
-    expect(figure(page, "Estimated price")).not_to_have_text(shown)
+    expect(figure(page, PRICE)).not_to_have_text(shown)
     assert amount(page) > 1.1 * before
     assert [url for url in asked if url.startswith("http") and server.url not in url] == []
     assert "homeworth" not in page.evaluate("document.cookie")
@@ -23,7 +23,7 @@ def test_another_market_has_its_own_form(server, page, expect):
     visit(page, server.url)
     enter(page, "Lot area", 12345)
     choose(page, "Market", "Windsor")
-    expect(figure(page, "Estimated price")).to_contain_text("C$")
+    expect(figure(page, PRICE)).to_contain_text("C$")
     expect(page.get_by_role("spinbutton", name="Lot area")).not_to_have_value("12345")
     expect(page.get_by_role("spinbutton", name="Living area")).to_have_count(0)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
@@ -39,14 +39,14 @@ def test_upload_filter_and_form_outlast_leaving_and_reloading(server, page, expe
     choose(page, "Neighbourhood", "Dogwood")
     go_to(page, "Estimate")
     enter(page, "Living area", 2345)
-    price = figure(page, "Estimated price").inner_text()
+    price = figure(page, PRICE).inner_text()
     go_to(page, "Overview")
     go_to(page, "Estimate")
     page.reload()
     passing = (sales["Neighbourhood"] == "Dogwood").sum()
     expect(page.get_by_text(f"{passing} of 300 sales")).to_be_visible()
     expect(page.get_by_role("spinbutton", name="Living area")).to_have_value("2345")
-    expect(figure(page, "Estimated price")).to_have_text(price)
+    expect(figure(page, PRICE)).to_have_text(price)
     page.get_by_role("button", name="Clear filters").click()
     expect(page.get_by_test_id("stSidebar")).not_to_contain_text("Dogwood")
     expect(page.get_by_role("button", name="Clear filters")).to_have_count(0)

@@ -79,7 +79,7 @@ def test_the_whole_job(server, page, expect):
     expect(page.get_by_text("300 closed sales")).to_be_visible()
 
     go_to(page, "Estimate")
-    figure(page, "Estimated price").wait_for()
+    figure(page, "Typical price").wait_for()
     enter(page, "Living area", 2400)
     price = figure(page, "Estimated price").inner_text()
     chosen = swap_a_comparable(page, expect)
@@ -106,3 +106,11 @@ def test_the_whole_job(server, page, expect):
     open_tab(page, "Saved")
     expect(figure(page, "Saved estimate")).to_have_text(price)
     assert amount(page, "Estimate today") > amount(page, "Saved estimate")
+    page.get_by_role("button", name="Reopen").click()
+    expect(figure(page, "Estimated price")).to_have_text(price)
+    open_tab(page, "Comparables")
+    assert comparables(page) == chosen
+    assert all(text in report_text(page) for text in [price, "300 sales"])
+    page.get_by_role("button", name="Bring up to date").click()
+    expect(page.get_by_role("row").filter(has_text="Sales")).to_contain_text("340")
+    expect(figure(page, "Estimated price")).not_to_have_text(price)

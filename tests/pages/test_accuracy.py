@@ -29,7 +29,7 @@ def test_each_view_has_its_answer(open_page, assessed, split, opening):
         assert not table.isna().any(axis=None)
     assert len(set_up(app, group=table["Period"][0]).get("plotly_chart")) == 3
     assert len(set_up(app, view="Worst misses").dataframe[0].value) == 20
-    assert "Assessed value" in set_up(app, view="What drives it").main.markdown[1].value
+    assert "Living area" in set_up(app, view="What drives it").main.markdown[1].value
 
 
 def test_the_ratio_study_takes_our_estimates_or_an_assessed_column(open_page, assessed):

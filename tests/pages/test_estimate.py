@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from core import read_sales
 from core.formats import money
 from tests.markets import listing_valuer
-from tests.screens import amount, enter, labelled, press, run, space, text
+from tests.screens import amount, charts, each_tab, enter, labelled, press, run, space, text
 from tests.simulate import simulated_sales
 
 
@@ -14,24 +15,24 @@ def app(open_page):
     return open_page("estimate", listing_valuer().market)
 
 
-def test_ames_opens_with_a_price_that_rises_with_the_living_area(open_page):
+def test_ames_opens_blank_on_its_typical_price_and_the_range_narrows(open_page):
     app = open_page("estimate")
-    typical = amount(app)
-    assert 120_000 < typical < 200_000
-    assert "90% of homes like this sell for" in text(app)
+    typical = amount(app, "Typical price")
+    assert 140_000 < typical < 180_000
+    assert "90% of homes here sell for" in text(app)
     assert "2010, the date of the last sale" in text(app)
-    assert "assumed" in labelled(app.number_input, "Living area").label
-    assert len(app.main.number_input) + len(app.main.selectbox) == 10
+    assert [field.value for field in (*app.main.number_input, *app.main.selectbox)] == [None] * 10
 
     enter(app, "Living area", 3500.0)
-    assert amount(app) > 1.6 * typical
-    assert "assumed" not in labelled(app.number_input, "Living area").label
-    assert round(labelled(app.number_input, "Full bathrooms").value) >= 2
+    assert amount(app, "Estimated price") > 1.6 * typical
+    assert re.search(r"1 fact given: the range is \d+% narrower", text(app))
+    assert labelled(app.number_input, "Full bathrooms").value is None
     assert "more than the market's typical home, mainly for its living area" in text(app)
+    assert charts(app)[0]["data"][0]["text"][0].endswith(f"{typical:,.0f}")
 
     floor = labelled(run(app, "More details").number_input, "Ground floor area")
     assert floor.value is None
-    assert float(floor.placeholder.replace(",", "")) > 1400
+    assert float(re.sub(r"\D", "", floor.placeholder)) > 1400
 
     app.sidebar.selectbox(key="market").select_index(1).run()
     assert not app.exception
@@ -39,28 +40,33 @@ def test_ames_opens_with_a_price_that_rises_with_the_living_area(open_page):
     assert amount(app) < 100_000
 
 
-def test_entering_the_assumed_value_keeps_it(app):
-    baths = round(labelled(app.number_input, "Bathrooms").value, 2)
-    enter(enter(app, "Bathrooms", baths), "Living area", 4000.0)
-    assert space(app).home["Bathrooms"] == baths
-
-
-def test_the_range_without_the_assumed_facts_is_that_of_a_list(app):
-    assert "Without them" not in text(app)
-    enter(app, "Living area", 2600.0)
-    valuer = listing_valuer()
-    listed = valuer.value(space(app).home, as_of=valuer.valuation_date(date.today())).iloc[0]
-    assert f"Without them: {money(listed['low'])} to {money(listed['high'])}." in text(app)
+def test_the_form_gives_the_figures_of_a_list(app):
+    enter(enter(enter(app, "Bathrooms", 1.0), "Living area", 2400.0), "Bedrooms", 4.0)
+    home, valuer = {"Bathrooms": 1, "Living area": 2400, "Bedrooms": 4}, listing_valuer()
+    listed = valuer.value(home, as_of=valuer.valuation_date(date.today())).iloc[0]
+    assert space(app).home == home
+    assert labelled(app.metric, "Estimated price").value == money(listed["estimate"])
+    assert f"sell for {money(listed['low'])} to {money(listed['high'])}." in text(app)
 
 
 def test_a_cleared_fact_is_unknown_and_worth_asking_for(app):
-    enter(app, "Living area", None)
-    assert labelled(app.number_input, "Living area").value is None
-    assert "“Living area” is the unknown fact" in text(app)
+    enter(enter(app, "Living area", 2000.0), "Living area", None)
+    assert space(app).home == {}
+    assert "“Living area” would help most" in text(app)
 
 
-def test_an_unusual_home_is_flagged(app):
-    assert "Unusual home: Living area" in text(enter(app, "Living area", 20_000.0))
+def test_an_unusual_home_is_flagged_and_a_wild_one_has_only_its_reason(app):
+    assert "Unusual home: Living area" in text(enter(app, "Living area", 8000.0))
+    assert "Check its digits" in text(enter(app, "Living area", 80_000.0))
+    assert [metric.value for metric in app.metric] == ["No estimate"]
+    for _ in each_tab(app):
+        assert not app.get("download_button") and not charts(app)
+
+
+def test_a_fact_that_no_longer_prices_homes_is_named_and_kept(app):
+    space(app).home = {"Cellar": "Yes"}
+    assert "“Cellar”" in text(enter(app, "Bedrooms", 3.0))
+    assert space(app).home == {"Cellar": "Yes", "Bedrooms": 3}
 
 
 def test_the_level_and_the_date_change_the_range_and_the_price(app):
@@ -79,12 +85,23 @@ def test_a_level_that_few_sales_cannot_support_is_refused(open_page):
     assert "99% of homes" not in text(app)
 
 
-def test_coordinates_set_the_neighbourhood_and_another_one_clears_them(app):
-    enter(run(app, "Location"), "Latitude", 42.155, "Location")
+def test_a_given_fact_changes_only_at_a_click(app):
+    enter(enter(app, "Neighbourhood", "Alder Park", "Location"), "Latitude", 42.155, "Location")
     enter(app, "Longitude", -72.575, "Location")
-    assert labelled(app.main.selectbox, "Neighbourhood").value == "Fir Ridge"
-    enter(app, "Neighbourhood", "Alder Park", "Location")
-    assert labelled(app.number_input, "Latitude").value is None
+    assert space(app).home["Neighbourhood"] == "Alder Park"
+    assert "Neighbourhood from Alder Park to Fir Ridge" in text(app)
+    assert space(press(app, "Change these too")).home["Neighbourhood"] == "Fir Ridge"
+    assert space(press(app, "Undo")).home["Neighbourhood"] == "Alder Park"
+    assert "Fir Ridge" not in text(press(app, "Keep them"))
+
+
+def test_a_pool_that_the_file_gives_is_not_taken_away_by_another_column(open_page):
+    sales = simulated_sales(150).rename(columns={"Pool": "pool_available"})
+    sales["is_private_pool"] = (sales["pool_available"] == "Yes") & (sales.index % 2 == 0)
+    app = open_page("estimate", read_sales(sales))
+    space(app).home = {"Living area": 1800.0, "pool_available": "Yes", "is_private_pool": "No"}
+    lines = run(app, tab="Comparables").session_state["last.grid"][1].lines
+    assert next(line for line in lines if line.key == "fact.pool_available").home_value == "Yes"
 
 
 def test_a_known_home_replaces_the_last_one_and_is_said_to_be_seen(app):
@@ -92,55 +109,36 @@ def test_a_known_home_replaces_the_last_one_and_is_said_to_be_seen(app):
     labelled(run(app, "known").text_input, "Address").set_value("255")
     press(run(app, "known"), "**255 Sample Way")
     assert space(app).home["Address"] == "255 Sample Way"
-    assert space(app).settings == {"other": 1}
+    assert space(app).settings.keys() == {"other", "home.id"}
     assert "The model has seen this home's sale" in text(app)
-    assert "assumed" not in text(app)
     assert "has seen" not in text(press(app, "New home"))
 
 
-def test_a_new_home_can_be_undone_until_a_fact_is_entered(app):
+def test_a_new_home_can_be_undone_even_after_a_fact_is_entered(app):
     price = amount(enter(app, "Living area", 2600.0))
     space(app).settings["grid.weights"] = {"1": 2.0}
-    assert amount(press(app, "New home")) != price
-    assert amount(press(app, "Undo")) == price
+    other = amount(enter(press(app, "New home"), "Bedrooms", 2.0))
+    assert amount(press(app, "Undo")) == price != other
     assert space(app).settings["grid.weights"] == {"1": 2.0}
-    enter(press(app, "New home"), "Living area", 1200.0)
-    assert "Undo" not in [button.label for button in app.button]
+    assert amount(press(app, "Redo")) == other
 
 
-def test_what_if_shows_before_and_after_and_leaves_the_form_alone(app):
-    assert "not promised returns" in text(run(app, tab="What if"))
+def test_what_if_gives_what_the_form_would_and_leaves_the_form_alone(app):
+    assert "not promised returns" in text(run(enter(app, "Bathrooms", 2.0), tab="What if"))
     labelled(app.multiselect, "Facts to change").select("Bathrooms")
-    baths = [w for w in run(app).number_input if w.label.startswith("Bathrooms")][-1]
-    baths.set_value(baths.value + 1)
-    assert amount(run(app), "After") > amount(app, "Before") == amount(app)
-    assert space(app).home == {}
+    [w for w in run(app).number_input if w.label.startswith("Bathrooms")][-1].set_value(3.0)
+    after = amount(run(app), "After")
+    assert after > amount(app, "Before") == amount(app)
+    assert "Facts left blank follow" in text(app)
+    assert space(app).home == {"Bathrooms": 2}
+    assert amount(enter(app, "Bathrooms", 3.0)) == after
 
 
 def test_an_asking_price_is_placed_beside_the_competition(app):
-    enter(run(app, tab="Asking price"), "Asking price", 5_000_000.0)
+    enter(run(enter(app, "Bedrooms", 3.0), tab="Asking price"), "Asking price", 5_000_000.0)
     assert "above the 90% range" in text(app)
     assert "21 days on the market" in text(app)
     assert len(app.dataframe[0].value)
-
-
-def test_a_valuation_is_saved_reopened_and_deleted(app):
-    price = amount(enter(run(app, tab="Saved"), "Living area", 2600.0))
-    space(app).settings["grid.weights"] = {"1": 2.0}
-    press(app, "Save this valuation")
-    assert amount(app, "Saved estimate") == amount(app, "Estimate today") == price
-    assert amount(app, "By comparables") == pytest.approx(price, rel=0.2)
-
-    assert amount(press(app, "New home")) != price
-    assert "grid.weights" not in space(app).settings
-    assert amount(press(app, "Reopen")) == price
-    assert space(app).settings["grid.weights"] == {"1": 2.0}
-
-    (saved,) = space(app).valuations.values()
-    saved["price"] = price / 1.1
-    assert money(price / 1.1) in labelled(run(app).metric, "Saved estimate").value.replace("\\", "")
-    assert labelled(app.metric, "Estimate today").delta == "+10.0%"
-    assert "Nothing is saved yet" in text(press(press(app, "Delete"), "Delete for good"))
 
 
 def test_too_few_sales_get_one_plain_line(open_page):

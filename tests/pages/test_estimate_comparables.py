@@ -4,7 +4,7 @@ import json
 import pytest
 from PIL import Image
 
-from tests.grids import export_valuer
+from tests.grids import HOME, export_valuer
 from tests.screens import amount, enter, labelled, press, run, space, text
 
 VALUE = "Value by comparables"
@@ -12,7 +12,9 @@ VALUE = "Value by comparables"
 
 @pytest.fixture
 def app(open_page):
-    return run(open_page("estimate", export_valuer().market), tab="Comparables")
+    app = open_page("estimate", export_valuer().market)
+    space(app).home = dict(HOME)
+    return run(app, tab="Comparables")
 
 
 def grid(app):
@@ -31,6 +33,7 @@ def test_a_comparable_is_swapped_and_weighted_and_the_grid_reset(app):
     assert json.loads(json.dumps(space(app).settings))["grid.weights"] == {after[0]: 96}
     assert amount(press(app, "Reset the grid"), VALUE) == value
     assert not [name for name in space(app).settings if name.startswith("grid.")]
+    assert space(press(app, "Undo")).settings["grid.weights"] == {after[0]: 96}
 
 
 def test_an_own_line_needs_a_name_and_is_checked_when_the_home_changes(app):
@@ -41,6 +44,7 @@ def test_an_own_line_needs_a_name_and_is_checked_when_the_home_changes(app):
     assert amount(press(app, "Apply"), VALUE) == value - 10_000
     assert "&lt;i&gt;View" in "".join(html.proto.body for html in app.get("html"))
     assert "Check your edits" in text(enter(app, "Year built", 1971.0))
+    assert "Check your edits" in text(run(app, tab="Report"))
     assert "Check your edits" not in text(press(app, "Keep my edits"))
 
 
@@ -51,7 +55,7 @@ def test_an_override_is_bounded_and_can_be_undone(app):
     assert "zero or below" in text(press(app, "Apply"))
     enter(app, "Amount", 200_000.0)
     assert amount(press(app, "Apply"), VALUE) > value
-    assert amount(press(app, "Undo"), VALUE) == value
+    assert amount(press(app, "Remove my amount"), VALUE) == value
 
 
 def test_the_map_shares_the_page_with_the_location_map(app):

@@ -40,7 +40,9 @@ def test_a_filter_that_leaves_no_sales_gets_a_line_that_says_so(open_page, simul
 
 
 def test_each_map_on_the_estimate_page_fetches_no_streets_until_asked(open_page):
-    app = run(open_page("estimate", read_sales(simulated_sales(30))), "Location", tab="Comparables")
+    app = open_page("estimate", read_sales(simulated_sales(30)))
+    space(app).home = {"Bedrooms": 3.0}
+    run(app, "Location", tab="Comparables")
     assert ["openstreetmap" in str(chart) for chart in charts(app)] == [False, False]
     app.main.toggle[1].set_value(True)
     run(app, "Location")

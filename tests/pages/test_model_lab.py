@@ -3,13 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core import InputError, read_sales
 from core.analysis.lab_pricing import submission
 from core.data.columns import Role
 from core.data.homes import read_homes
+from core.data.store import Store
 from core.models.lab_fitting import fit_single
-from core.models.lab_recipes import LABELS, Single
+from core.models.lab_recipes import LABELS, Single, recipe_from
+from pages.common import lab_runs
 from tests import screens
-from tests.screens import run, settled, text
+from tests.screens import SECRET, run, settled, space, text
 from tests.simulate import simulated_sales
 
 
@@ -64,9 +67,65 @@ def test_every_view_works_on_twenty_sales_of_one_category(open_page, simulated):
 
 def test_a_submission_keeps_the_files_ids_and_ignores_its_prices(simulated):
     model, homes = fit_single(Single("ridge"), simulated), simulated_sales(30, seed=4)
-    table = submission(model, simulated, read_homes(homes.assign(Id=range(1461, 1491)), simulated))
+    table, _ = submission(
+        model, simulated, read_homes(homes.assign(Id=range(1461, 1491)), simulated)
+    )
     assert table["Id"].tolist() == list(range(1461, 1491))
     assert table["SalePrice"].tolist() == pytest.approx(homes["Sale price"].tolist(), rel=0.3)
-    unpriced = submission(model, simulated, read_homes(homes.drop(columns="Sale price"), simulated))
+    unpriced, _ = submission(
+        model, simulated, read_homes(homes.drop(columns="Sale price"), simulated)
+    )
     assert unpriced["SalePrice"].equals(table["SalePrice"])
     assert unpriced["Id"].tolist() == list(range(1, 31))
+
+
+def test_a_test_file_keeps_its_ids_beside_a_blank_and_hears_what_was_not_used():
+    market = read_sales(simulated_sales(60).assign(Parcel=[f"P-{n}" for n in range(60)]))
+    text = b"Parcel,Living area,Bedroms,Bathrooms\nA,see remarks,3,2\n,1500,3,2\nC,90000,3,2\n"
+    homes = read_homes(("test.csv", text), market)
+    table, notices = submission(fit_single(Single("ridge"), market), market, homes)
+    assert table["Id"].dropna().tolist() == ["A", "C"]
+    assert table["SalePrice"].notna().tolist() == [True, True, False]
+    for part, notice in zip(
+        ("Bedroms", "see remarks", "Home 3. No estimate"), notices, strict=True
+    ):
+        assert part in notice
+
+
+def test_the_leaderboards_recipes_outlast_the_lab_and_a_change_of_sales(visit, monkeypatch):
+    monkeypatch.setattr("core.models.lab.models_for", lambda market: ["ridge", "decision_tree"])
+
+    def board(app):
+        return set(view(app, "Leaderboard").dataframe[0].value["Model"])
+
+    app = visit(page="model_lab")
+    windsor = Store.of(SECRET).place_for("windsor").id
+    app = settled(app.sidebar.selectbox[0].select(windsor).run())
+    press(view(app, "Ensembles"), "Build and score")
+    space(app).settings |= {"lab.tuned": "decision_tree", "lab.budget": 1, "lab.entry": "Ridge"}
+    press(view(app, "Tuning"), "Tune")
+    press(view(app, "Use a result"), "Remove from the leaderboard")
+    kept = {"Decision tree", "Decision tree (tuned)", "Linear stack"}
+    assert board(app) == kept
+    assert board(press(app, "Undo")) == kept | {"Ridge"}
+    press(app, "Redo")
+
+    lab_runs._lab.clear()
+    again = visit(page="model_lab")
+    space(again).held_out = {int(read_sales("windsor").sales.index[0])}
+    assert board(again) == kept
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        {"key": "wizard"},
+        {"key": "lightgbm", "settings": [["num_leaves", 1e9]]},
+        {"key": "ridge", "preparation": {"encoding": "magic"}},
+        {"method": "magic", "members": [{"key": "ridge"}, {"key": "ols"}], "weights": []},
+        {"members": 3},
+    ],
+)
+def test_a_stored_recipe_holds_only_what_the_lab_offers(stored):
+    with pytest.raises(InputError, match="damaged"):
+        recipe_from(stored)

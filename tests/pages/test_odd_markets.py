@@ -7,7 +7,7 @@ import pytest
 
 from core import read_sales
 from tests.odd_markets import NOT_A_NUMBER, ODD, odd_sales
-from tests.screens import PAGES, charts, choose, each_tab, markdown, text
+from tests.screens import PAGES, charts, choose, each_tab, markdown, space, text
 
 pytestmark = [
     pytest.mark.usefixtures("short_backtests"),
@@ -40,7 +40,11 @@ def check(app):
 def test_every_tab_shows_a_result_or_a_plain_line(open_page, tmp_path, kind, page):
     # From a file, as the commands read it, so that both tests share their fits.
     odd_sales(kind).to_csv(tmp_path / "sales.csv", index=False)
-    app = open_page(page, read_sales(tmp_path / "sales.csv"))
+    market = read_sales(tmp_path / "sales.csv")
+    app = open_page(page, market)
+    if page == "estimate":
+        check(app)
+        space(app).home = dict(list(market.facts(market.sales.iloc[0]).items())[:3])
     for _ in each_tab(app, *FOLDED):
         check(app)
     if page == "broker":

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.markets import UNSOLD, listing_valuer
-from tests.screens import press, run, space, text
+from tests.screens import press, run, text
 
 HOMES = b"Address,Living area,Asking price\n=1+1,1500,900000\nB,huge,\nC,2500,100000\n"
 
@@ -11,8 +11,8 @@ def app(open_page):
     return open_page("price_a_list", listing_valuer().market)
 
 
-def upload(app, content):
-    app.file_uploader[0].set_value(("homes.csv", content, "text/csv"))
+def upload(app, content, name="homes.csv"):
+    app.file_uploader[0].set_value((name, content, "text/csv"))
     return run(app)
 
 
@@ -34,20 +34,21 @@ def test_an_upload_is_ranked_and_a_bad_row_stops_nothing(app):
     assert "1 row not priced" in text(app)
 
 
-def test_an_upload_outlasts_the_page_until_it_is_removed(app, open_page):
-    kept = space(upload(app, HOMES)).settings
-    again = open_page("price_a_list", listing_valuer().market)
-    space(again).settings.update(kept)
-    assert "2 homes priced" in text(run(again))
-    assert f"{UNSOLD} homes priced" in text(press(again, "Remove"))
+def test_a_long_list_outlasts_a_reload_and_its_removal_can_be_undone(visit):
+    long = HOMES + b"".join(b"%060d,1500,\n" % row for row in range(4000))
+    upload(upload(visit(page="price_a_list"), long), HOMES, "short.csv")
+    again = visit(page="price_a_list")
+    assert "2 homes priced" in text(again)
+    press(run(visit(), tab="Saved work"), "Undo")
+    assert "4,002 homes priced" in text(run(again))
+    assert "made-up homes" in text(press(again, "Remove"))
+    assert "4,002 homes priced" in text(press(again, "Undo"))
 
 
-def test_a_list_too_long_to_keep_is_asked_for_again(app, open_page, monkeypatch):
-    monkeypatch.setattr("pages.common.list_source._LARGEST_SAVED", 10)
-    assert "2 homes priced" in text(upload(app, HOMES))
-    again = open_page("price_a_list", listing_valuer().market)
-    space(again).settings.update(space(app).settings)
-    assert "Upload it again" in run(again).warning[0].value
+def test_what_is_not_used_is_named(app):
+    upload(app, b"Living area,Bedroms,Sale date,Bathrooms\n1500,3,2025-01-15,#DIV/0!\n")
+    for part in ('"Bedroms"', 'Bathrooms "#DIV/0!"', "own sale dates are not used"):
+        assert part in text(app)
 
 
 @pytest.mark.parametrize(
@@ -55,4 +56,4 @@ def test_a_list_too_long_to_keep_is_asked_for_again(app, open_page, monkeypatch)
 )
 def test_a_file_that_cannot_be_priced_gets_its_cause(app, content, cause):
     assert cause in text(upload(app, content))
-    assert not app.dataframe
+    assert "2 homes priced" in text(upload(app, HOMES))

@@ -1,7 +1,6 @@
 """The Your data page, and the shell and sidebar around it."""
 
 import io
-import threading
 
 import pandas as pd
 import pytest
@@ -12,22 +11,10 @@ from core.data.store import Store
 from core.data.workspace_file import pack
 from core.data.workspace_json import STATE
 from core.data.workspace_start import Start
-from tests.screens import space
+from tests.screens import SECRET, space
 from tests.simulate import simulated_sales
 
-SECRET = "a" * 64
 SALES = simulated_sales(60)
-
-
-@pytest.fixture
-def visit(open_page, monkeypatch):
-    """Each call is a new tab, or a reload, in the browser that holds `secret`."""
-
-    def run(secret=SECRET, page="your_data"):
-        monkeypatch.setattr("pages.common.state.browser_secret", lambda: secret)
-        return open_page(page)
-
-    return run
 
 
 @pytest.fixture
@@ -132,7 +119,7 @@ def test_roles_switches_and_currency_reach_the_market_and_can_be_undone(visit):
     assert app.dataframe[0].value.set_index("Column")["Read as"]["Bedrooms"] == "Category"
     control(view(app, "Files and units").selectbox, "Currency").select("€").run()
     assert control(visit().selectbox, "Currency").value == "€"
-    control(app.button, "Undo").click().run()
+    control(app.button, "Undo my").click().run()
     assert "1 column set aside" in words(app)
 
 
@@ -214,11 +201,33 @@ def test_deleting_removes_the_sales_and_tells_other_tabs(app, visit):
     second = visit()
     folder = app.session_state["tab"].saved.folder
     control(view(app, "Saved work").button, "Delete").click().run()
-    assert folder.exists()
-    control(app.button, "Delete for good").click().run()
     assert "Ames" in words(app)
     assert not folder.exists()
     assert "deleted in another tab" in words(second.run())
+    control(view(app, "Saved work").button, "Restore").click().run()
+    assert "town: 60 closed sales" in words(app)
+    control(view(app, "Saved work").button, "Delete").click().run()
+    control(view(app, "Saved work").button, "Erase").click().run()
+    control(app.button, "Erase for good").click().run()
+    assert not list(folder.parent.rglob("*.parquet"))
+
+
+def test_removing_a_file_can_be_undone(app):
+    upload(app, simulated_sales(30, seed=1).drop(columns="Address"), "july.csv", box=1)
+    control(view(app, "Files and units").button, "Remove").click().run()
+    assert "30 closed sales" in words(app)
+    assert "90 closed sales" in words(control(app.button, "Undo").click().run())
+
+
+@pytest.mark.parametrize("box", [0, 1])
+def test_uploading_the_same_sales_repairs_a_damaged_table(app, box):
+    saved = app.session_state["tab"].saved
+    table = next(saved.folder.rglob("*.parquet"))
+    whole = table.read_bytes()
+    table.write_bytes(whole[:100])
+    assert not view(app, "Saved work").get("download_button")
+    assert "has been repaired" in words(upload(app, SALES, box=box))
+    assert (table.read_bytes(), space(app).id) == (whole, saved.id)
 
 
 def test_a_damaged_workspace_is_reported_and_left_alone(app, visit):
@@ -257,14 +266,12 @@ def run_alone(script, monkeypatch):
 
 def test_a_change_is_saved_without_the_shell_as_in_a_fragment(monkeypatch):
     def script():
+        from pages.common.notices import fragment
         from pages.common.state import workspace
 
-        workspace().settings["level"] = 0.8
+        fragment(lambda: workspace().settings.update(level=0.8))()
 
     run_alone(script, monkeypatch)
-    for thread in threading.enumerate():
-        if thread.name == "save":
-            thread.join()
     assert Store.of(SECRET).workspaces()[0].load().settings == {"level": 0.8}
 
 

@@ -1,5 +1,4 @@
-import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,15 +7,12 @@ from core import fit, read_sales
 from core.analysis.asking import asking_sentence, competition, rivals_table
 from core.analysis.form import form_for
 from core.analysis.known_homes import search_homes, seen_sentence
-from core.analysis.valuations import read_valuations, record_valuation
 from core.data.columns import Column, Role
-from core.errors import InputError
 from core.models.valuer import Estimate
 from tests.markets import listing_valuer
 from tests.simulate import simulated_sales
 
 ESTIMATE = Estimate(200_000, 170_000, 240_000, 0.9, None, ())
-GRID = {"value": 201_000, "comparables": []}
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +35,7 @@ def test_an_asking_price_is_placed_in_the_range(asking, below, words):
 
 def test_a_listing_competes_with_others_near_its_price_but_not_with_itself(form):
     valuer, known = listing_valuer(), search_homes(form, "12 sample")[0]
-    home = form.home(known.facts)
+    home = known.facts
     estimate = valuer.estimate_one(home)
     found = competition(valuer, home, estimate)
     names = rivals_table(form.market, found)["Listing"].tolist()
@@ -51,7 +47,7 @@ def test_a_listing_competes_with_others_near_its_price_but_not_with_itself(form)
 
 
 def test_a_home_whose_only_listing_is_its_own_has_no_rival(form, monkeypatch):
-    valuer, home = listing_valuer(), form.home(search_homes(form, "12 sample")[0].facts)
+    valuer, home = listing_valuer(), search_homes(form, "12 sample")[0].facts
     listings = valuer.market.listings
     own = listings[listings["Address"] == home["Address"]]
     monkeypatch.setattr(valuer, "market", replace(valuer.market, listings=own))
@@ -59,7 +55,7 @@ def test_a_home_whose_only_listing_is_its_own_has_no_rival(form, monkeypatch):
 
 
 def test_an_identifier_that_listings_share_does_not_make_them_one_home(form, monkeypatch):
-    valuer, home = listing_valuer(), form.home(search_homes(form, "12 sample")[0].facts)
+    valuer, home = listing_valuer(), search_homes(form, "12 sample")[0].facts
     estimate, market = valuer.estimate_one(home), valuer.market
     rivals = competition(valuer, home, estimate).rivals
     shared = replace(
@@ -89,21 +85,3 @@ def test_a_row_number_names_a_home_only_with_its_facts():
     first, second = search_homes(form_for(valuer.market), "3")[:2]
     assert "has seen" in seen_sentence(valuer, first.facts)
     assert seen_sentence(valuer, second.facts | {"Id": first.facts["Id"]}) == ""
-
-
-def test_a_saved_valuation_reopens_as_the_same_home_on_other_sales(form, simulated):
-    entered = {"Living area": 2600.0, "Bedrooms": None}
-    saved = record_valuation("Mine", form, entered, ESTIMATE, GRID, {})
-    (read,) = read_valuations(json.loads(json.dumps({"a": asdict(saved)}))).values()
-    other = form_for(simulated)
-    assert read == saved
-    assert read.entries(form) == entered
-    assert other.home(entered) != saved.home
-    assert other.home(read.entries(other)) == saved.home
-
-
-@pytest.mark.parametrize("damage", [{"price": "high"}, {"grid": {}}, {"saved_at": ""}, {"x": 1}])
-def test_damaged_valuations_get_a_message(form, damage):
-    stored = asdict(record_valuation("Mine", form, {}, ESTIMATE, GRID, {}))
-    with pytest.raises(InputError, match="damaged"):
-        read_valuations({"a": stored | damage})

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 
@@ -6,7 +5,7 @@ import numpy as np
 import pytest
 
 from core.analysis.form import form_for
-from core.analysis.form_changes import altered, changed
+from core.analysis.form_changes import out_of_step, with_changes
 from core.analysis.form_location import point_of, relocated
 from core.data.columns import ABSENT, Column, Role
 from core.features.wording import fact_text
@@ -48,86 +47,45 @@ def test_each_fact_but_the_terms_of_sale_is_asked_once(ames, form):
     assert 8 <= len(form.main) <= 10
 
 
-def test_the_form_opens_on_a_typical_home_with_only_its_main_facts(ames, form):
-    home = json.loads(json.dumps(form.home({})))
-    assert home.keys() == {field.column.name for field in form.main}
-    low, high = ames.sales["Living area"].quantile([0.25, 0.75])
-    assert low < home["Living area"] < high
-    assert form.assumed({}) == [field.column for field in form.main]
+def fitted(form, home, **changes):
+    """The home after these changes, and after the offer to change the others is taken."""
+    after = with_changes(home, {name.replace("_", " "): value for name, value in changes.items()})
+    return with_changes(after, out_of_step(form, home, after))
 
 
-def test_assumed_facts_grow_steadily_with_the_home(form):
-    homes = [form.home({"Living area": float(area)}) for area in range(600, 4000, 50)]
-    for name in ("Full bathrooms", "Lot area", "Overall quality"):
-        values = [home[name] for home in homes]
-        assert values == sorted(values)
-        assert values[-1] > values[0]
-    assert len({home["Neighbourhood"] for home in homes}) == 1
-
-
-def test_assumptions_do_not_make_a_larger_home_cheaper(ames, ames_valuer, form):
-    homes = [form.home({"Living area": float(area)}) for area in range(600, 4000, 100)]
-    assert (np.diff(ames_valuer.predict(ames.frame(homes))) > 0).all()
-
-
-def test_a_fact_that_the_user_has_passed_never_changes(form):
-    before, after = form.home({}), form.home({"Overall quality": 10.0})
-    for name in ("Living area", "Bedrooms", "Year built"):
-        assert after[name] == before[name]
-
-
-def test_the_place_shapes_what_is_assumed(ames, form):
-    built = ames.sales.query("Neighbourhood == 'Old Town'")["Year built"]
-    low, high = built.quantile([0.25, 0.75])
-    assert low <= form.home({"Neighbourhood": "Old Town"})["Year built"] <= high
-
-
-def test_a_cleared_fact_is_unknown_and_not_assumed(form):
-    assert "Bedrooms" not in form.home({"Bedrooms": None})
-    assert "Neighbourhood" not in form.home({"Neighbourhood": None})
-
-
-def test_entries_that_no_longer_fit_the_market_are_ignored(form):
-    stale = {"Gone": 1.0, "Living area": "large", "Neighbourhood": 4.0}
-    assert form.home(stale) == form.home({})
-
-
-def test_a_described_garage_is_not_assumed_away():
-    part = {"part_of": "garage", "tells_absence": True}
-    spaces = (Role.QUANTITY, [0] * 30 + [1] * 10, part)
-    form = form_for(market_of(range(1, 41), spaces=spaces, size=(Role.AREA, [0] * 40, part)))
-    assert form.home({})["spaces"] == 0
-    assert isinstance(form.fields["size"].high, float)
-    assert form.home({"size": 200.0}) == {"size": 200.0}
+def test_entries_that_no_longer_fit_the_market_are_not_priced(form):
+    assert form.valid({"Gone": 1.0, "Living area": "large", "Neighbourhood": 4.0}) == {}
 
 
 def test_floors_and_their_total_keep_adding_up(form, two_storeys):
-    larger = changed(form, two_storeys, "Living area", 3000.0)
-    assert sum(larger[name] for name in FLOORS) == pytest.approx(3000, abs=0.02)
-    extended = changed(form, two_storeys, FLOORS[1], two_storeys[FLOORS[1]] + 200)
+    larger = fitted(form, two_storeys, Living_area=3000.0)
+    assert sum(larger[name] for name in FLOORS) == pytest.approx(3000, abs=1)
+    extended = fitted(form, two_storeys, Upper_floor_area=two_storeys[FLOORS[1]] + 200)
     assert extended["Living area"] == two_storeys["Living area"] + 200
 
 
 def test_a_garage_goes_and_comes_whole(form, two_storeys):
-    without = changed(form, two_storeys, "Garage spaces", 0.0)
+    without = fitted(form, two_storeys, Garage_spaces=0.0)
     assert (without["Garage area"], without["Garage type"]) == (0, ABSENT)
-    assert without["Garage year built"] is None
-    again = changed(form, without, "Garage spaces", 1.0)
+    assert "Garage year built" not in without
+    again = fitted(form, without, Garage_spaces=1.0)
     assert {name for name in again if name.startswith("Garage")} == {"Garage spaces"}
 
 
 def test_nothing_predates_the_building(form):
     home = {"Year built": 1960.0, "Year remodelled": 1980.0, "Garage year built": 2005.0}
-    moved = changed(form, home, "Year built", 2000.0)
-    assert list(moved.values()) == [2000, 2000, 2005]
+    assert list(fitted(form, home, Year_built=2000.0).values()) == [2000, 2000, 2005]
 
 
 def test_building_work_moves_the_sizes_that_go_together(form, two_storeys):
-    more = {"Garage spaces": 3.0, "Bedrooms": two_storeys["Bedrooms"] + 1}
-    home = altered(form, two_storeys, more)
+    home = fitted(form, two_storeys, Garage_spaces=3.0, Bedrooms=two_storeys["Bedrooms"] + 1)
     assert 180 < home["Garage area"] - two_storeys["Garage area"] < 300
     assert home["Rooms"] == two_storeys["Rooms"] + 1
     assert home["Living area"] == two_storeys["Living area"]
+
+
+def test_only_facts_that_were_given_can_be_out_of_step(form):
+    assert out_of_step(form, {"Garage spaces": 2.0}, {"Garage spaces": 0.0}) == {}
 
 
 @pytest.mark.parametrize(
@@ -148,7 +106,7 @@ def test_the_location_just_set_overrules_a_stale_one(town, location, area, code,
     assert (point_of(town, home) is not None) == keeps_point
 
 
-def test_the_form_asks_for_a_place_that_is_easy_to_choose_and_assumes_no_street():
+def test_the_form_asks_for_a_place_that_is_easy_to_choose():
     blocks = np.arange(3000) // 5
     market = market_of(
         100 + blocks,
@@ -156,11 +114,11 @@ def test_the_form_asks_for_a_place_that_is_easy_to_choose_and_assumes_no_street(
         town=(Role.NEIGHBOURHOOD, (blocks // 300).astype(str)),
         street=(Role.CATEGORY, (blocks // 10).astype(str)),
     )
-    assert form_for(market).home({}).keys() == {"town"}
+    assert [field.column.name for field in form_for(market).main] == ["town", "street"]
 
 
 def test_a_market_with_no_facts_has_an_empty_form():
-    assert form_for(market_of(range(1, 30))).home({}) == {}
+    assert form_for(market_of(range(1, 30))).fields == {}
 
 
 @pytest.mark.parametrize(

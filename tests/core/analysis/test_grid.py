@@ -147,7 +147,8 @@ def test_edits_that_no_longer_apply_leave_a_working_grid(valuer, grid):
     edits = GridEdits(added=["12345", str(own.name)], weights=dict.fromkeys(ids(grid), 0.0))
     assert str(own.name) not in ids(grid_of(valuer, HOME | {"Address": own["Address"]}, edits))
     emptied = GridEdits(dropped=ids(grid), weights=edits.weights)
-    assert grid_of(valuer, edits=emptied).figures() == grid.figures()
+    again = grid_of(valuer, edits=emptied)
+    assert (ids(again), again.value, again.lines) == (ids(grid), grid.value, grid.lines)
 
 
 @pytest.mark.parametrize(
@@ -162,8 +163,8 @@ def test_thin_markets_give_a_grid_that_adds_up(count, columns, scale):
     sales = simulated_sales(count)
     prices = pd.Series(sales["Sale price"] * scale, name="Sale price").round(2)
     valuer = fit(read_sales(sales[columns or sales.columns].assign(**{"Sale price": prices})))
-    for facts in (HOME, {}, HOME | {"Living area": 40_000.0, "Neighbourhood": "Nowhere"}):
-        grid = grid_of(valuer, facts)
+    for facts in (HOME, {}, HOME | {"Living area": 7_000.0, "Neighbourhood": "Nowhere"}):
+        grid = grid_of(valuer, {name: facts[name] for name in facts if name in (columns or facts)})
         assert_adds_up_as_shown(grid)
         assert (grid.adjusted > 0).all()
         assert not re.search(r"\bnan\b", f"{grid_rows(grid)}{support_rows(grid)}{verdict(grid)}")
@@ -174,3 +175,13 @@ def test_thin_markets_give_a_grid_that_adds_up(count, columns, scale):
 )
 def test_exact_money(amount, text):
     assert exact(amount, "$") == text
+
+
+def test_an_edited_grid_keeps_its_sales_when_the_home_changes_and_says_if_one_has_gone(
+    valuer, grid
+):
+    edits = GridEdits().pinned(ids(grid)).weighting(ids(grid)[0], 3.0)
+    larger = HOME | {"Living area": 3200.0}
+    assert ids(grid_of(valuer, larger)) != ids(grid) == ids(grid_of(valuer, larger, edits))
+    gone = grid_of(valuer, edits=GridEdits(similar=[*ids(grid)[:4], "12345"]))
+    assert "1 comparable of yours" in gone.warnings[0]

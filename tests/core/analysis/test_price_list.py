@@ -29,7 +29,7 @@ def test_each_row_comes_out_in_order_and_a_bad_one_has_its_reason(priced):
     assert table["estimate"].isna().tolist() == [False, True, False, False]
     assert '"large" could not be read' in table["flags"][1]
     assert (table[COMPARABLES[0]] != "").tolist() == [True, False, True, True]
-    assert priced.unmatched == ("Agent",)
+    assert priced.notices[0] == 'Not used, as the sales have no such column: "Agent".'
     assert "1 row not priced" in priced.summary
 
 

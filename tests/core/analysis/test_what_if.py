@@ -3,7 +3,7 @@ import pytest
 
 from core.analysis.estimate_words import main_reasons, reasons_sentence
 from core.analysis.form import form_for
-from core.analysis.what_if import what_if
+from core.analysis.what_if import WhatIf
 from core.charts.reasons import waterfall
 from core.models.reasons import Reason, Reasons
 from tests.simulate import POOL
@@ -12,12 +12,12 @@ from tests.simulate import POOL
 @pytest.fixture(scope="module")
 def study(simulated, simulated_valuer):
     form = form_for(simulated)
-    home = form.home({"Living area": 1800.0, "Pool": "No"})
-    return what_if(simulated_valuer, form, home, simulated_valuer.estimate_one(home))
+    home = {"Neighbourhood": "Dogwood", "Living area": 1800.0, "Bathrooms": 2.0, "Pool": "No"}
+    return WhatIf(simulated_valuer, form, home, simulated_valuer.estimate_one(home))
 
 
 def test_a_change_recovers_its_true_effect(study):
-    pool, same = study.outcomes([{"Pool": "Yes"}, {"Pool": "No"}])
+    pool, same = map(study.outcome, [{"Pool": "Yes"}, {"Pool": "No"}])
     assert np.log(pool.after / pool.before) == pytest.approx(POOL, abs=0.03)
     assert pool.changes == ("Pool from No to Yes",)
     assert "would rise by" in pool.sentence("$")
@@ -38,13 +38,31 @@ def test_the_curve_passes_through_the_estimate_at_the_true_slope(study):
     assert slope == pytest.approx(0.6, abs=0.1)
 
 
-def test_another_neighbourhood_is_not_priced_at_the_old_coordinates(study, simulated_valuer):
-    home = study.facts | {"Neighbourhood": "Alder Park", "Latitude": 42.11, "Longitude": -72.64}
-    located = what_if(simulated_valuer, study.form, home, simulated_valuer.estimate_one(home))
-    curve = located.curve("Neighbourhood")
-    moved = simulated_valuer.estimate_one(study.facts | {"Neighbourhood": "Fir Ridge"})
-    assert list(curve.prices) == sorted(curve.prices)
-    assert curve.prices[curve.values.index("Fir Ridge")] == pytest.approx(moved.price)
+def test_every_figure_is_the_forms_after_the_same_change(ames, ames_valuer):
+    form = form_for(ames)
+    sale = ames.facts(ames.sales.iloc[4])
+    home = {field.column.name: sale[field.column.name] for field in form.main}
+    home |= {"Overall quality": 7.0, "Full bathrooms": 2.0}
+    study = WhatIf(ames_valuer, form, home, ames_valuer.estimate_one(home))
+    ideas = {idea.changes[0]: idea.after for idea in study.ideas()}
+    for name, value in (("Full bathrooms", 3.0), ("Overall quality", 8.0)):
+        price, curve = ames_valuer.estimate_one(home | {name: value}).price, study.curve(name)
+        assert study.outcome({name: value}).after == price
+        assert curve.prices[curve.values.index(value)] == price
+    assert ideas["Overall quality from 7 to 8"] == price
+
+
+def test_this_home_is_drawn_at_its_estimate_or_not_at_all(study):
+    known, unknown = study.curve("Neighbourhood"), study.curve("Year built")
+    assert list(known.prices) == sorted(known.prices)
+    assert known.prices[known.values.index("Dogwood")] == study.estimate.price
+    assert unknown.own is None
+
+
+def test_the_unknown_facts_that_follow_are_named(study):
+    sentence = study.followers({"Living area": 3200.0})
+    assert "Bedrooms from 3 to 5" in sentence
+    assert "Bathrooms" not in sentence
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -97,8 +97,9 @@ def test_a_busy_port_is_refused(launches, capsys):
 
 def test_workspaces_lists_every_browsers_even_a_damaged_one(saved, capsys):
     damaged = Store.of("other").new()
-    with damaged.locked():
-        damaged.write(b"{", {})
+    damaged.folder.mkdir(parents=True)
+    (damaged.folder / "workspace.json").write_text("{")
+    damaged.mark_used()
     assert main(["workspaces", "--json"]) == 0
     broken, sound = json.loads(capsys.readouterr().out)["workspaces"]
     assert (sound["id"], sound["name"], sound["valuations"]) == (saved.id, "Windsor, Ontario", 1)

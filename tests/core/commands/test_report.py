@@ -22,7 +22,7 @@ def folder(tmp_path, monkeypatch, shared_fits):
 
 def test_each_home_that_can_be_priced_gets_a_report_at_the_price_that_value_gives(capsys):
     assert main(["report", "sales.csv", "homes.csv", "-o", "out.pdf", "--broker", "Ash & Co"]) == 0
-    assert "Home 2 has no report" in capsys.readouterr().err
+    assert 'Home 2. Living area "big" could not be read' in capsys.readouterr().err
     assert main(["value", "sales.csv", "homes.csv", "-o", "out.csv"]) == 0
     pdf, prices = PdfReader("out.pdf"), pd.read_csv("out.csv")["estimate"].dropna()
     assert [entry.title for entry in pdf.outline] == ["1 Łódź Lane", "3 Elm Street"]

@@ -66,11 +66,11 @@ def test_strong_predictors_and_terms_of_sale_stay():
     assert (len(market), market.feature(Role.SALE_TERMS).ordinary) == (300, "Normal")
 
 
-def test_an_assessment_stays_with_a_note_unless_it_came_after_the_sale():
+def test_an_assessment_is_set_aside_unless_it_is_dated_before_the_sales():
     assessed = PRICE * 0.9 * noise(0.05)
-    column = read_sales(SALES.assign(AssessedValue=assessed)).column("AssessedValue")
-    assert column.is_feature and "before the sale" in column.note
-    assert set_aside(AssessedValue=PRICE) == {"AssessedValue"}
+    assert set_aside(AssessedValue=assessed) == {"AssessedValue"}
+    assert set_aside(AssessedValue=assessed, AssessmentYear=2023) == set()
+    assert set_aside(AssessedValue=PRICE, AssessmentYear=2023) == {"AssessedValue"}
     assert set_aside(AssessedValue=assessed, AssessmentYear=2027) == {"AssessedValue"}
 
 
@@ -84,4 +84,5 @@ def test_each_column_has_a_switch():
 
 def test_a_fact_is_not_blamed_for_a_ratio_that_is_already_set_aside():
     assessed = PRICE * noise(0.15)
-    assert set_aside(AssessedValue=assessed, SalesRatio=assessed / PRICE) == {"SalesRatio"}
+    dated = {"Assessed 2023": assessed}
+    assert set_aside(**dated, SalesRatio=assessed / PRICE) == {"SalesRatio"}

@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -173,9 +171,12 @@ def test_none_is_told_from_unknown():
     assert market.sales["GarageQual"].tolist() == [ABSENT, np.nan, "Gd", np.nan, "Fa"]
     assert market.column("GarageQual").levels == (ABSENT, "Fa", "Gd")
     assert market.sales["Fence"].tolist() == [ABSENT, "Wood", ABSENT, ABSENT, ABSENT]
-    home = market.frame([{"GarageArea": 0, "GarageQual": "Gd", "GarageYrBlt": 2000}])
-    settled = market.facts(settle_parts(market.columns, home).iloc[0])
-    assert settled == {"GarageArea": 0, "GarageQual": ABSENT}
+    homes = market.frame([{"GarageArea": 0}, {"GarageArea": 0, "GarageQual": "Gd"}])
+    lacking, stated = (
+        market.facts(home) for _, home in settle_parts(market.columns, homes).iterrows()
+    )
+    assert lacking == {"GarageArea": 0, "GarageQual": ABSENT}
+    assert stated == {"GarageArea": 0, "GarageQual": "Gd"}
 
 
 def test_a_basement_with_no_finished_area_is_still_a_basement():
@@ -222,13 +223,6 @@ def test_any_column_can_take_any_role():
             market = read_sales(sales, roles={name: role})
             assert market.column(name).role is role
             assert market.column(name).is_numeric == (market.sales[name].dtype == float)
-
-
-def test_options_survive_json():
-    options = ReadOptions(
-        roles={"a": Role.GRADE}, grades={"a": ("x", "y")}, rules_off=frozenset({Rule.LEASE})
-    )
-    assert ReadOptions.from_json(json.loads(json.dumps(options.to_json()))) == options
 
 
 def test_one_corrected_price_changes_the_digest():

@@ -1,11 +1,10 @@
-from types import SimpleNamespace
-from urllib.error import URLError
+import tarfile
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from core import InputError, read_sales
+from core.cli import main
 from core.data.columns import ABSENT, Role
 
 
@@ -55,34 +54,36 @@ def test_ames_tells_none_from_unknown(ames):
     assert (ames.sales["Garage area"][quality == ABSENT] == 0).all()
 
 
-def test_california_is_in_dollars_and_labelled(monkeypatch):
-    random = np.random.default_rng(0)
-    spans = {
-        "MedInc": (1, 9),
-        "HouseAge": (2, 50),
-        "AveRooms": (3, 8),
-        "AveBedrms": (0.9, 1.3),
-        "Population": (300, 3000),
-        "AveOccup": (2, 4),
-        "Latitude": (33, 41),
-        "Longitude": (-123, -115),
-        "MedHouseVal": (0.5, 5),
-    }
-    frame = pd.DataFrame({name: random.uniform(*span, 80) for name, span in spans.items()})
-    monkeypatch.setattr(
-        "sklearn.datasets.fetch_california_housing", lambda **_: SimpleNamespace(frame=frame)
-    )
+@pytest.fixture
+def download(tmp_path, monkeypatch):
+    """Where scikit-learn's own download looks for California: a file that a test may write."""
+    from sklearn.datasets import _california_housing as source
+
+    archive = tmp_path / "served.tgz"
+    remote = source.ARCHIVE._replace(url=archive.as_uri(), checksum=None)
+    monkeypatch.setattr(source, "ARCHIVE", remote)
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path / "scikit-learn"))
+    return archive
+
+
+def test_california_is_downloaded_once_in_dollars_and_labelled(download, tmp_path):
+    # Longitude, latitude, age, rooms, bedrooms, people, households, income and value.
+    lows = [-123, 33, 2, 1500, 300, 800, 300, 1, 50_000]
+    highs = [-115, 41, 50, 3000, 500, 1500, 500, 9, 500_000]
+    districts = np.random.default_rng(0).uniform(lows, highs, (80, 9))
+    np.savetxt(tmp_path / "table", districts, delimiter=",")
+    with tarfile.open(download, "w:gz") as archive:
+        archive.add(tmp_path / "table", "CaliforniaHousing/cal_housing.data")
+    assert main(["inspect", "california"]) == 0
+    download.unlink()
     market = read_sales("california")
     assert "1990 district medians" in market.name
-    assert market.prices == pytest.approx(frame["MedHouseVal"] * 100_000, abs=1)
+    assert market.prices == pytest.approx(districts[:, -1], abs=1)
     assert len(market.features) == 8
-    assert market.coordinates is not None
+    assert market.coordinates == pytest.approx(districts[:, [1, 0]], abs=0.01)
 
 
-def test_california_offline_says_so(monkeypatch):
-    def offline(**_):
-        raise URLError("no route")
-
-    monkeypatch.setattr("sklearn.datasets.fetch_california_housing", offline)
+@pytest.mark.filterwarnings("ignore:Retry downloading")
+def test_california_offline_says_so(download):
     with pytest.raises(InputError, match="Connect to the internet"):
         read_sales("california")

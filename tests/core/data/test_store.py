@@ -1,4 +1,6 @@
 import json
+import os
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
@@ -7,10 +9,11 @@ import pytest
 
 from core import InputError
 from core.data.options import Rule
-from core.data.store import Store, data_folder, every_workspace
+from core.data.store import DAYS_IN_BIN, Store, data_folder, every_workspace, sweep_data_folder
 from core.data.tables import table_of
-from core.data.workspace_json import STATE, encode
-from core.data.workspace_sales import Draft, read_workspace, untouched
+from core.data.workspace_history import MOST_STEPS, latest_first, undone, with_step
+from core.data.workspace_json import STATE, encode, state_of
+from core.data.workspace_sales import Draft, as_stored, read_workspace, untouched
 from core.data.workspace_tab import Tab
 from tests.simulate import simulated_sales
 
@@ -28,6 +31,15 @@ def saved():
 
 def reopen(saved):
     return Tab(saved, saved.load())
+
+
+def commit(tab, draft, label=None):
+    space = with_step(tab.workspace, draft.workspace, label) if label else draft.workspace
+    tab.commit(space, draft.tables)
+
+
+def undo_last(tab):
+    tab.commit(undone(tab.workspace, latest_first(tab.workspace)[0][0]))
 
 
 def test_everything_comes_back(saved):
@@ -86,11 +98,11 @@ def test_tabs_that_save_at_once_lose_nothing(saved):
 
 def test_a_change_of_reading_keeps_the_file_that_another_tab_added(saved):
     one, two = reopen(saved), reopen(saved)
-    base = encode(two.workspace)
+    base = state_of(two.workspace)
     change = Draft(two.workspace).with_options(rules_off=frozenset({Rule.TOKEN_PRICE}))
-    one.take_sales(Draft(one.workspace).with_file(sheets(1)))
+    commit(one, Draft(one.workspace).with_file(sheets(1)))
     two.refresh()
-    two.take_sales(change.rebased(base, two.workspace))
+    commit(two, change.rebased(base, two.workspace))
     stored = saved.load()
     assert stored.options.rules_off == {Rule.TOKEN_PRICE}
     assert read_workspace(stored, saved.table).rows_read == 80
@@ -99,9 +111,9 @@ def test_a_change_of_reading_keeps_the_file_that_another_tab_added(saved):
 def test_sale_ids_outlast_an_added_file_and_a_removed_file_leaves_the_disk(saved):
     tab = reopen(saved)
     ids = read_workspace(tab.workspace, saved.table).market.sales.index
-    tab.take_sales(Draft(tab.workspace).with_file(sheets(1)))
+    commit(tab, Draft(tab.workspace).with_file(sheets(1)))
     assert ids.isin(read_workspace(tab.workspace, saved.table).market.sales.index).all()
-    tab.take_sales(Draft(tab.workspace).without_file(next(iter(tab.workspace.files))))
+    commit(tab, Draft(tab.workspace).without_file(next(iter(tab.workspace.files))))
     assert len(list(saved.folder.rglob("*.parquet"))) == 1
     assert read_workspace(saved.load(), saved.table).rows_read == 40
 
@@ -118,7 +130,7 @@ def test_a_failed_write_leaves_the_workspace_as_it_was(saved, monkeypatch):
     tab, before = reopen(saved), saved.state()
     monkeypatch.setattr(Path, "replace", full)
     with pytest.raises(InputError, match="No space left"):
-        tab.take_sales(Draft(tab.workspace).with_file(sheets(1)))
+        commit(tab, Draft(tab.workspace).with_file(sheets(1)))
     assert saved.state() == before == encode(tab.workspace)
 
 
@@ -127,7 +139,7 @@ def test_a_failed_write_leaves_the_workspace_as_it_was(saved, monkeypatch):
     [
         (b'{"format": "homeworth-worksp', "damaged"),
         (b"", "damaged"),
-        (json.dumps({"format": "homeworth-workspace", "version": 2}).encode(), "newer Homeworth"),
+        (json.dumps({"format": "homeworth-workspace", "version": 99}).encode(), "newer Homeworth"),
     ],
 )
 def test_a_damaged_or_newer_workspace_is_never_written_over(saved, content, message):
@@ -186,7 +198,7 @@ def test_an_interrupted_save_leaves_a_workspace_that_opens_and_saves(
 
     def add_a_month():
         tab = reopen(saved)
-        tab.take_sales(Draft(tab.workspace).with_file(sheets(1)))
+        commit(tab, Draft(tab.workspace).with_file(sheets(1)))
 
     before = saved.state()
     monkeypatch.setattr(Path, "replace", interrupted)
@@ -197,3 +209,84 @@ def test_an_interrupted_save_leaves_a_workspace_that_opens_and_saves(
     assert len(read_workspace(saved.load(), saved.table).market) == 40
     add_a_month()
     assert len(read_workspace(saved.load(), saved.table).market) == 80
+
+
+def test_a_removed_file_comes_back_in_its_place_and_leaves_the_disk_with_its_step(saved):
+    tab = reopen(saved)
+    commit(tab, Draft(tab.workspace).with_file(sheets(1)))
+    files = list(tab.workspace.files)
+    commit(tab, Draft(tab.workspace).without_file(files[0]), "Removed")
+    undo_last(tab := reopen(saved))
+    assert list(saved.load().files) == files
+    assert read_workspace(saved.load(), saved.table).rows_read == 80
+    undo_last(tab)
+    assert list(saved.load().files) == files[1:]
+    commit(tab, Draft(tab.workspace).changed(history={}))
+    assert len(list(saved.folder.rglob("*.parquet"))) == 1
+
+
+def test_undoing_keeps_what_was_done_since_and_brings_a_home_back_whole(saved):
+    tab = reopen(saved)
+    first = {"home": {"Bedrooms": 4}, "settings": {"grid.weights": {"1": 2}, "level": 80}}
+    commit(tab, Draft(tab.workspace).changed(**first))
+    commit(tab, Draft(tab.workspace).changed(home={}, settings={"level": 80}), "New home")
+    since = {"home": {"Pool": "Yes"}, "settings": {"home.name": "B", "level": 95}}
+    commit(tab, Draft(tab.workspace).changed(**since, held_out={5}))
+    undo_last(tab)
+    space = saved.load()
+    assert (space.home, space.held_out) == ({"Bedrooms": 4}, {5})
+    assert space.settings == {"grid.weights": {"1": 2}, "level": 95}
+    undo_last(tab)
+    assert {name: getattr(saved.load(), name) for name in since} == since
+
+
+def test_the_history_is_bounded(saved):
+    tab = reopen(saved)
+    for turn in range(MOST_STEPS + 3):
+        tab.take(
+            with_step(tab.workspace, Draft(tab.workspace).changed(name=f"{turn}").workspace, "x")
+        )
+    assert len(tab.workspace.history) == MOST_STEPS
+
+
+def test_two_tabs_homes_are_never_mixed_and_neither_is_lost(saved):
+    one, two = reopen(saved), reopen(saved)
+    one.workspace.home, one.workspace.settings["home.id"] = {"Bedrooms": 4}, "one"
+    two.workspace.home, two.workspace.settings["home.id"] = {"Pool": "Yes"}, "two"
+    one.save()
+    two.save()
+    assert saved.load().home == {"Pool": "Yes"}
+    undo_last(reopen(saved))
+    assert saved.load().home == {"Bedrooms": 4}
+
+
+def test_a_deleted_workspace_can_be_restored_until_it_has_lain_in_the_bin_too_long(saved):
+    store, space = Store.of("my secret"), saved.load()
+    saved.delete()
+    assert store.workspaces() == every_workspace() == []
+    assert store.restore(*store.binned()).load() == space
+    binned = saved.delete()
+    sweep_data_folder()
+    assert store.binned() == [binned]
+    os.utime(binned.folder / STATE, (0, time.time() - (DAYS_IN_BIN + 1) * 86_400))
+    sweep_data_folder()
+    assert not list(data_folder().rglob("*.parquet"))
+
+
+def test_what_a_killed_upload_left_is_swept_up(saved):
+    whole = set(data_folder().rglob("*"))
+    unborn = Store.of("my secret").new().folder / "tables"
+    unborn.mkdir(parents=True)
+    for path in (unborn / ".a.part", saved.folder / "tables/.b.part", saved.folder / ".c.part"):
+        path.write_bytes(b"sales")
+    sweep_data_folder()
+    assert set(data_folder().rglob("*")) == whole
+
+
+def test_a_damaged_file_gives_way_to_its_like_under_another_key(saved):
+    tab = reopen(saved)
+    (old,) = tab.workspace.files
+    tab.workspace.valuations["a"] = {"basis": {"files": state_of(tab.workspace)["files"]}}
+    key, file, tables = as_stored(sheets(1))
+    commit(tab, Draft(tab.workspace).with_replaced(old, key, file, tables))
+    assert list(saved.load().stored_files) == [key]

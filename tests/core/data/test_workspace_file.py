@@ -8,15 +8,17 @@ import pandas as pd
 import pytest
 
 from core import InputError, read_sales
-from core.analysis.valuations import read_valuations
+from core.analysis.valuations import read_valuation
 from core.data.columns import Role
 from core.data.filters import Filters
 from core.data.market import digest_of
 from core.data.options import Rule
+from core.data.store import Store
 from core.data.tables import read_tables
 from core.data.workspace_file import pack, unpack
 from core.data.workspace_json import STATE
-from core.data.workspace_sales import read_workspace, untouched
+from core.data.workspace_sales import list_cells, read_workspace, untouched
+from core.data.workspace_start import Start
 from tests.archives import zipped
 from tests.simulate import simulated_sales
 
@@ -61,7 +63,7 @@ def test_round_trip(draft, packed):
 
 def test_other_tools_can_read_it(packed):
     state, table = members(packed).values()
-    assert json.loads(state)["version"] == 1
+    assert json.loads(state)["version"] == 2
     assert pd.read_parquet(io.BytesIO(table)).shape == (40, 12)
 
 
@@ -84,14 +86,28 @@ def test_a_version_1_file_still_opens():
     assert space.home["Living area"] == 2000
     assert market.sales.loc[list(space.held_out), "Address"].tolist() == ["2 Sample Way"]
     assert market.sales.loc[list(space.invalid), "Address"].tolist() == ["3 Sample Way"]
-    (valuation,) = read_valuations(space.valuations).values()
+    (valuation,) = map(read_valuation, space.valuations.values())
     assert valuation.low < valuation.price < valuation.high
     assert "Comparables: " in valuation.sentence(market.currency)
 
 
+def test_a_version_1_file_is_packed_again_whole():
+    opened = unpack(VERSION_1.with_stem("version-1-edited").read_bytes(), "x")
+    assert unpack(pack(opened.workspace, opened.tables.__getitem__), "x") == opened
+    assert list_cells(opened.workspace.lists["list"], None)["Address"].tolist() == ["A", "B"]
+
+
+def test_the_command_leads_back_to_the_folders_that_version_1_made():
+    def folder(start):
+        return start.place(Store.of("a"), start.draft()).id
+
+    assert folder(Start(str(VERSION_1.with_stem("version-1-edited")))) == "ec57dbff7c736d6d"
+    assert folder(Start("windsor", price="Sale price")) == "54a40baa0a59ae80"
+
+
 def test_a_newer_file_says_so(packed):
-    with pytest.raises(InputError, match=r"newer Homeworth \(format 2"):
-        unpack(with_state(packed, version=2, files="laid out otherwise"), "x")
+    with pytest.raises(InputError, match=r"newer Homeworth \(format 3"):
+        unpack(with_state(packed, version=3, files="laid out otherwise"), "x")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +129,12 @@ def test_a_newer_file_says_so(packed):
         {"valuations": {"a": 1}},
         {"home": []},
         {"unheard of": 1},
+        {"lists": {"list": {"name": "a", "key": "../../x"}}},
+        {
+            "valuations": {
+                "a": {"basis": {"files": {"../x": {"name": "", "sheets": [""], "chosen": 0}}}}
+            }
+        },
     ],
 )
 def test_a_wrong_state_is_refused(packed, changes):

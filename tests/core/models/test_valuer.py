@@ -139,7 +139,7 @@ def test_a_neighbourhood_never_seen_is_valued_wider_and_flagged(valuer):
     seen = valuer.estimate_one({"Living area": 1800.0, "Neighbourhood": "Dogwood"})
     strange = valuer.estimate_one({"Living area": 1800.0, "Neighbourhood": "Atlantis"})
     assert strange.high / strange.low > seen.high / seen.low
-    assert strange.flags == ("Not seen before: no sale has this Neighbourhood",)
+    assert strange.flags[0] == "Not seen before: no sale has this Neighbourhood"
 
 
 def test_a_home_twice_the_largest_sold_is_not_capped(valuer):
@@ -151,12 +151,6 @@ def test_a_home_twice_the_largest_sold_is_not_capped(valuer):
     assert double.price > valuer.market.prices.max()
     assert double.high / double.low > known.high / known.low
     assert double.flags == ("Unusual home: Living area is higher than in any sale here",)
-
-
-def test_a_home_far_from_every_sale_is_flagged(valuer, homes):
-    near, far = (valuer.estimate_one(homes.iloc[0].to_dict() | at) for at in ({}, {"Latitude": 43}))
-    assert far.flags == ("Thin evidence: no sale is near this location",)
-    assert far.high / far.low > 1.1 * near.high / near.low
 
 
 def test_past_the_last_sale_the_range_widens_and_long_past_it_time_stops(valuer, homes):
@@ -207,3 +201,61 @@ def test_a_bad_row_gets_its_reason_and_the_rest_are_priced(valuer):
     priced = valuer.value(read_homes(rows, valuer.market))
     assert list(priced["estimate"].notna()) == [True, False, True]
     assert '"ask" could not be read' in priced["flags"][1]
+
+
+@pytest.mark.parametrize("facts", [{}, {"Pool": "No"}, {"Living area": 3000.0, "Bedrooms": 2.0}])
+def test_every_homes_reasons_start_at_the_one_typical_price(valuer, facts):
+    typical = valuer.estimate_one({}).price
+    assert valuer.reasons(facts).typical == typical
+    level = np.exp(true_index([valuer.index.last]) - true_index(valuer.market.dates))
+    assert typical == pytest.approx(np.median(valuer.market.prices * level), rel=0.03)
+
+
+def test_a_file_in_order_of_price_does_not_bias_a_home_with_one_fact():
+    sales = simulated_sales(300).drop(columns="Sale date").sort_values("Sale price")
+    usual = sales["Sale price"][sales["Pool"] == "No"].median()
+    assert fit(read_sales(sales)).estimate_one({"Pool": "No"}).price == pytest.approx(
+        usual, rel=0.04
+    )
+
+
+@pytest.mark.parametrize(
+    "home", [{"living area": 3500}, {"Living area": "3,500"}, {"sqft": "3500"}]
+)
+def test_one_home_is_read_as_a_list_is(valuer, home):
+    one, listed = valuer.estimate_one(home), valuer.value(home).iloc[0]
+    assert one == valuer.estimate_one({"Living area": 3500.0})
+    assert [one.price, one.low, one.high] == listed[FIGURES].tolist()
+
+
+def test_python_is_told_of_what_was_not_used(valuer):
+    home = {"Living area": 2000, "Bedroms": 4, "Year built": "old"}
+    for call in (valuer.value, valuer.estimate_one, valuer.reasons):
+        with pytest.warns(UserWarning) as told:
+            call(home)
+        assert '"Bedroms" (is it "Bedrooms"?)' in str(told[0].message)
+        assert 'Year built "old"' in str(told[1].message)
+    with pytest.raises(InputError, match="No column of the homes matches"):
+        valuer.estimate_one({"Bedroms": 4})
+
+
+def test_a_fact_in_which_no_sale_differs_is_said_not_to_be_priced():
+    valuer = fit(read_sales(simulated_sales(40).assign(**{"Property type": "House"})))
+    flat, house = (valuer.estimate_one({"Property type": kind}).flags for kind in ("Flat", "House"))
+    assert set(flat) - set(house) == {"Not priced: Property type is House in every sale here"}
+
+
+@pytest.fixture(scope="module")
+def ames_apart(ames):
+    unseen = np.random.default_rng(0).random(len(ames)) < 0.5
+    return fit(ames.take(~unseen)), ames.sales[unseen]
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 8, None])
+def test_the_range_covers_unseen_ames_sales_however_many_facts_are_given(ames_apart, count):
+    valuer, sales = ames_apart
+    facts = ["Living area", "Bedrooms", "Neighbourhood", "Year built", "Full bathrooms"]
+    facts += ["Lot area", "Overall quality", "Garage spaces"]
+    every = [column.name for column in valuer.market.features]
+    priced = valuer.value(sales[["Sale date", *(facts[:count] if count else every)]])
+    assert 0.87 <= covered(priced, sales["Sale price"]) <= 0.93

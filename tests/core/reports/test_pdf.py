@@ -34,14 +34,14 @@ def words(pages):
 
 @pytest.fixture(scope="module")
 def report():
-    return report_on(export_valuer(), recommended=419_900, assumed=["Bedrooms"])
+    return report_on(export_valuer(), recommended=419_900)
 
 
 def test_a_report_has_each_part_on_three_pages(report):
     price, grid, market = (words([page]) for page in pages_of(report, name="Ash & Co"))
     estimate = report.estimate
     figures = [money(figure, "$") for figure in (estimate.price, estimate.low, estimate.high)]
-    for part in ["Ash & Co", "Recommended price $419,900", "Bedrooms (assumed) 3", *figures]:
+    for part in ["Ash & Co", "Recommended price $419,900", "Bedrooms 3", *figures]:
         assert part in price
     assert all(
         exact(figure, "$") in grid for figure in [*report.grid.prices, *report.grid.adjusted]

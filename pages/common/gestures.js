@@ -1,0 +1,40 @@
+// Two things that a person means and that Streamlit would take otherwise.
+if (!window.homeworthGestures) {
+  window.homeworthGestures = true;
+  const DOWNLOAD = '[data-testid="stDownloadButton"] button';
+  const BUTTON = `[data-testid="stButton"] button, ${DOWNLOAD}`;
+  const app = document.querySelector('[data-testid="stApp"]');
+  const isRunning = () => app.dataset.testScriptState !== "notRunning";
+
+  // What was typed reaches the server only as the field is left, which a click on Download does.
+  // The download waits for the run that takes it in. A field left as it was starts no run.
+  let typed = "settled";
+  let held = null;
+  const release = () => {
+    typed = "settled";
+    const label = held;
+    held = null;
+    [...document.querySelectorAll(DOWNLOAD)].find((b) => b.textContent === label)?.click();
+  };
+  document.addEventListener("input", () => (typed = "waiting"), true);
+  new MutationObserver(() => {
+    if (isRunning() && typed === "waiting") typed = "running";
+    else if (!isRunning() && typed === "running") setTimeout(() => isRunning() || release(), 100);
+  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+
+  document.addEventListener(
+    "click",
+    (event) => {
+      const button = event.target.closest(BUTTON);
+      // By a double click's second half, another item's button may be under the pointer.
+      const isRepeat = button && event.detail > 1;
+      const isEarly = button?.matches(DOWNLOAD) && typed !== "settled";
+      if (isRepeat || isEarly) event.stopImmediatePropagation();
+      if (isEarly && !isRepeat) {
+        held = button.textContent;
+        setTimeout(() => held && typed === "waiting" && !isRunning() && release(), 2000);
+      }
+    },
+    true,
+  );
+}
