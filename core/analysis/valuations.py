@@ -156,7 +156,7 @@ def changes_since(
             "Estimate": money(estimate.price, currency),
             "Range": f"{low} to {high} ({percent(estimate.level)})",
             "By comparables": money(grid.value, currency),
-            "Comparables": ", ".join(sale.name for sale in grid.comparables),
+            "Comparables": counted(len(grid.comparables), "sale"),
         }
 
     currency = grid.currency
@@ -164,6 +164,9 @@ def changes_since(
         texts(saved.sales, saved.estimate, saved.grid),
         texts(sales, estimate, _saved_grid(grid)),
     )
+    kept = {sale.id for sale in saved.grid.comparables}
+    if new := [sale.name for sale in grid.comparables if sale.id not in kept]:
+        now["Comparables"] += f", now with {listed(new)}"
     if change := round(estimate.price / saved.price - 1, 3):
         now["Estimate"] += f" ({percent(change, 1, signed=True)})"
     return [

@@ -33,6 +33,7 @@ from pages.common.display import chart, lead, literal, note
 from pages.common.home import current_home
 from pages.common.state import current_market
 from pages.common.valuer import current_valuer
+from pages.common.views import if_possible
 from pages.common.widgets import kept
 
 _MEASURES = (
@@ -126,8 +127,9 @@ def show_advice(comparison: Comparison) -> None:
         offer_figures(table.figures, "strategy-costs")
     st.subheader("Your home under each strategy", anchor=False)
     everything = with_level(everything)
-    quotes = computed(_quotes, everything, tuple(_home(comparison, current_market()).items()))
-    show_table(quotes, "home-by-strategy")
+    with if_possible():
+        quotes = computed(_quotes, everything, tuple(_home(comparison, current_market()).items()))
+        show_table(quotes, "home-by-strategy")
     note("This is the home on the Estimate page, whose own estimate draws on a fuller model.")
     st.subheader("What staying local gives up", anchor=False)
     st.markdown(literal(local_finding(everything)))

@@ -30,6 +30,10 @@ STYLE = """<style>
 .st-key-price [data-testid="stMetricValue"] * { font-weight: 700; white-space: normal; }
 .st-key-price [data-testid="stCaptionContainer"] p { line-height: 1.35; }
 [data-testid="stLayoutWrapper"]:has(> .st-key-price) { position: sticky; top: 4.5rem; }
+/* A blank field has nothing to step from. */
+[data-testid="stNumberInput"]:has(input:placeholder-shown) [data-testid^="stNumberInputStep"] {
+  display: none;
+}
 .range-meter { position: relative; height: 1rem; }
 .range-meter * { position: absolute; border-radius: 1rem; transition: left 0.4s, right 0.4s; }
 .range-meter .market { inset: 0.3rem var(--market-right) 0.3rem var(--market-left); }
