@@ -39,9 +39,8 @@ def report(folder: Path) -> None:
     table, prices = read_holdout(folder, market.price.name)
     homes, random = read_homes(table, market).facts, np.random.default_rng(0)
     main = sorted(main_facts(market), key=lambda column: column.role is not Role.LIVING_AREA)
-    print(
-        f"\n### {folder.name}\n\n| Facts | Log RMSE | Covers | Other choices cover |\n|---|---|---|---|"
-    )
+    print(f"\n### {folder.name}\n")
+    print("| Facts | Log RMSE | Covers | Other choices cover |\n|---|---|---|---|")
     for count in COUNTS:
         error, covered = scored(valuer, homes, prices, main[:count])
         draws = ([main[at] for at in random.permutation(len(main))[:count]] for _ in range(DRAWS))

@@ -19,6 +19,8 @@ ENOUGH = 6000
 MOST_A_FOLD = 10_000
 # For each fold: how many times to hide facts, and from how many sales each time.
 HIDINGS, HIDDEN_SALES = 6, 150
+# How far ahead of the other facts, out of 1, the living area stands in a random order.
+SIZE_FIRST = 0.4
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,11 @@ def _hiding(
     market: Market, main: tuple[Column, ...], count: int, random: np.random.RandomState
 ) -> list[bool]:
     """Which facts someone might leave out who gives `count` of the main ones."""
-    given = [main[at] for at in random.permutation(len(main))[:count]]
+    # Most people give the size first.
+    turns = random.rand(len(main)) - SIZE_FIRST * np.array(
+        [c.role is Role.LIVING_AREA for c in main]
+    )
+    given = [main[at] for at in np.argsort(turns)[:count]]
     located, other_share = random.rand() < 0.3, random.rand() ** 4 * (2 * count > len(main))
     return [
         not located
