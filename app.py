@@ -6,9 +6,9 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.threads import no_algebra_threads
-from pages.common.cookie import with_cookie
 from pages.common.failures import explain
-from pages.common.hosts import own_hosts_only
+from pages.common.server.cookie import with_cookie
+from pages.common.server.hosts import own_hosts_only
 
 PAGES = {
     "Price": [

@@ -3,16 +3,16 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.analysis.broker_approaches import STRENGTHS, Fit, every_strength
-from core.analysis.broker_scores import Comparison
-from core.analysis.broker_study import Recipe, Study
-from core.charts.broker_bands import draw_panels
+from core.broker.approaches import STRENGTHS, Fit, every_strength
+from core.broker.scores import Comparison
+from core.broker.study import Specification, Study
+from core.charts.broker.bands import draw_panels
 from core.data.reading import read_sales
 
 
 @st.cache_resource
 def charts() -> dict[float, go.Figure]:
-    study = Study(read_sales("ames"), Recipe())
+    study = Study(read_sales("ames"), Specification())
     tested = study.test(every_strength(Fit("wls_costly")))
     panels = draw_panels(Comparison(study, Fit("ols"), tested))[0]
     return {fit.strength: panels[fit].against_actual for fit in tested}

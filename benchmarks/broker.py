@@ -9,10 +9,10 @@ import argparse
 from pathlib import Path
 
 from core import read_sales
-from core.analysis.broker_approaches import Fit
-from core.analysis.broker_equation import equations
-from core.analysis.broker_scores import Comparison, Scores, compare_all
-from core.analysis.broker_study import Recipe, Study
+from core.broker.approaches import Fit
+from core.broker.equation import equations
+from core.broker.scores import Comparison, FitErrors, compare_all
+from core.broker.study import Specification, Study
 
 REFERENCE_FACTS = (
     "area",
@@ -31,7 +31,9 @@ MILLION = 1e6
 
 
 def print_reference(markets: Path) -> None:
-    comparison = compare_all(Study(read_sales(markets / "broker/all.csv"), Recipe(REFERENCE_FACTS)))
+    comparison = compare_all(
+        Study(read_sales(markets / "broker/all.csv"), Specification(REFERENCE_FACTS))
+    )
     print(equations(comparison).notes)
     print(f"Out of fold, in millions; costly is above {comparison.threshold / MILLION:g}.\n")
     print("| Fit | RMSE | Ordinary | Costly | Bias, top third | 95% band holds, by third |")
@@ -51,7 +53,7 @@ def print_bands(markets: Path) -> None:
     fit = Fit("wls_variance")
     sources = {name: markets / name for name in BAND_MARKETS} | {"the Ames sample": "ames"}
     for name, source in sources.items():
-        study = Study(read_sales(source), Recipe())
+        study = Study(read_sales(source), Specification())
         comparison = Comparison(study, fit, study.test([fit]))
         ols, weighted = map(comparison.scores, comparison.pair.values())
         met = all(0.92 <= share <= 0.98 for share in weighted.coverage_by_third)
@@ -60,7 +62,7 @@ def print_bands(markets: Path) -> None:
         )
 
 
-def _by_third(scores: Scores) -> str:
+def _by_third(scores: FitErrors) -> str:
     return ", ".join(f"{100 * share:.1f}" for share in scores.coverage_by_third) + "%"
 
 

@@ -11,15 +11,16 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from benchmarks.holdouts import market_folders, read_holdout
-from core.analysis.comparables import find_comparables, offsets_km, points_of
-from core.analysis.grid import build_grid, market_rates
-from core.analysis.grid_edits import GridEdits
+from core.comparables.edits import GridEdits
+from core.comparables.grid import build_grid, market_rates
+from core.comparables.search import find_comparables, points_of
 from core.data.columns import Column, Role
-from core.data.homes import read_homes
+from core.data.homes.reading import read_homes
 from core.data.market import Market
 from core.data.reading import read_sales
-from core.models.metrics import mdape
-from core.models.valuer import Valuer, fit
+from core.models.valuer.model import Valuer, fit
+from core.stats.distances import offsets_km
+from core.stats.metrics import mdape
 
 NEAREST = 5
 

@@ -13,11 +13,11 @@ import pandas as pd
 
 from benchmarks.holdouts import market_folders, read_holdout
 from core.data.columns import Column, Role
-from core.data.homes import read_homes
+from core.data.homes.reading import read_homes
 from core.data.reading import read_sales
-from core.features.importance import main_facts
-from core.models import metrics
-from core.models.valuer import Valuer, fit
+from core.features.main_facts import main_facts
+from core.models.valuer.model import Valuer, fit
+from core.stats import metrics
 
 COUNTS, DRAWS = (0, 1, 2, 4, 8), 10
 

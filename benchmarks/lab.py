@@ -14,15 +14,15 @@ import numpy as np
 
 from benchmarks.autogluon_rival import run_autogluon
 from benchmarks.holdouts import read_holdout
-from core.analysis.lab_pricing import price_homes
-from core.data.homes import read_homes
+from core.data.homes.reading import read_homes
 from core.data.market import Market
 from core.data.reading import read_sales
-from core.models import metrics
 from core.models.lab import Lab
-from core.models.lab_combiners import METHODS
-from core.models.lab_fitting import Model, fit_single
+from core.models.lab.fitting import Model, fit_single
+from core.models.lab.pricing import price_homes
 from core.models.lab_recipes import Ensemble, Single, suggested_members
+from core.models.lab_recipes.combiners import METHODS
+from core.stats import metrics
 
 AMES_PRICE, CALIFORNIA_PRICE = "SalePrice", "median_house_value"
 

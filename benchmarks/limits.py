@@ -18,13 +18,12 @@ import xlsxwriter
 from pyarrow import csv, parquet
 from xlsxwriter.utility import xl_col_to_name
 
-from core.data import limits
-from core.data.tables import table_of
-from core.data.workspace_file import pack
-from core.data.workspace_sales import untouched
+from benchmarks.browser import ROOT, Memory
+from core.data.files import limits
+from core.data.files.tables import table_of
+from core.workspace.archive import pack
+from core.workspace.sales import untouched
 from tests.archives import zipped
-
-from .browser import ROOT, Memory
 
 MOST_SECONDS, MOST_MEGABYTES = 300, 8_000
 _OPEN_WORKSPACE = """import sys

@@ -26,10 +26,10 @@ from lightgbm import LGBMRegressor
 from benchmarks.autogluon_rival import run_autogluon
 from benchmarks.holdouts import market_folders, read_holdout
 from core.data.columns import Role
-from core.data.homes import read_homes
+from core.data.homes.reading import read_homes
 from core.data.reading import read_sales
-from core.models import metrics
-from core.models.valuer import Valuer, fit
+from core.models.valuer.model import Valuer, fit
+from core.stats import metrics
 
 LEVEL = 0.9
 FEW_FACTS = (

@@ -7,12 +7,17 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .data.reading import read_sales
-    from .models.valuer import fit
+    from .models.valuer.estimator import HomeValuer
+    from .models.valuer.model import fit
 
-__all__ = ["InputError", "fit", "read_sales"]
+__all__ = ["HomeValuer", "InputError", "fit", "read_sales"]
 
 # Loaded on first use: pandas and scikit-learn take seconds to import.
-_MODULES = {"read_sales": ".data.reading", "fit": ".models.valuer"}
+_MODULES = {
+    "HomeValuer": ".models.valuer.estimator",
+    "read_sales": ".data.reading",
+    "fit": ".models.valuer.model",
+}
 
 
 def __getattr__(name: str) -> Any:

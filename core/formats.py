@@ -54,3 +54,23 @@ def counted(count: int, noun: str) -> str:
 def listed(items: Sequence[str]) -> str:
     """`a, b and c`."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def round_step(most: float) -> float:
+    """The largest 1, 2 or 5 times a power of ten that is at most `most`."""
+    power = 10.0 ** math.floor(math.log10(most))
+    return power * max(step for step in (1, 2, 5) if step == 1 or step * power <= most)
+
+
+def movement(change: float, places: int = 0) -> str:
+    """`rose 4%`, `fell 12%`, `held steady`."""
+    if abs(change) < 0.005:
+        return "held steady"
+    return f"{'rose' if change > 0 else 'fell'} {percent(abs(change), places)}"
+
+
+def first_few(labels: list[str], most: int) -> str:
+    """`a, b and 3 more`."""
+    return listed(
+        labels if len(labels) <= most + 1 else [*labels[:most], f"{len(labels) - most} more"]
+    )

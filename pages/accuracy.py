@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from pages.common import accuracy_drivers, accuracy_errors, accuracy_ratio
-from pages.common.accuracy_backtest import current_backtest
 from pages.common.display import lead
 from pages.common.state import current_market
 from pages.common.views import show_views
+from pages.sections.accuracy import drivers, errors, ratio
+from pages.sections.accuracy.backtest import current_backtest
 
 VIEWS = {
-    "Overall": accuracy_errors.overall,
-    "Which homes": accuracy_errors.by_group,
-    "Worst misses": accuracy_errors.worst_misses,
-    "What drives it": accuracy_drivers.show,
-    "Ratio study": accuracy_ratio.show,
+    "Overall": errors.overall,
+    "Which homes": errors.by_group,
+    "Worst misses": errors.worst_misses,
+    "What drives it": drivers.show,
+    "Ratio study": ratio.show,
 }
 
 st.title("Accuracy", anchor=False)

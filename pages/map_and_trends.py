@@ -2,23 +2,23 @@
 
 import streamlit as st
 
-from core.analysis.places import place_columns
-from pages.common import map_neighbourhoods, map_sales, map_trends
-from pages.common.caching import computed
+from core.explore.places import place_columns
+from pages.common.caching import cached_by_digest
 from pages.common.display import lacking
 from pages.common.state import current_market
 from pages.common.views import show_views
+from pages.sections.map_and_trends import neighbourhoods, sales, trends
 
 st.title("Map and trends", anchor=False)
 market = current_market()
 views = {
-    "Map": map_sales.show,
-    "Neighbourhoods": map_neighbourhoods.show,
-    "Over time": map_trends.show,
+    "Map": sales.show,
+    "Neighbourhoods": neighbourhoods.show,
+    "Over time": trends.show,
 }
 possible = [
     market.coordinates is not None,
-    bool(computed(place_columns, market)),
+    bool(cached_by_digest(place_columns, market)),
     market.dates is not None,
 ]
 

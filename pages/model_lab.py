@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from core.analysis.lab_findings import verdict
-from pages.common import lab_board, lab_ensembles, lab_preparation, lab_results, lab_tuning
+from core.models.lab.findings import verdict
 from pages.common.display import lead
-from pages.common.lab_runs import current_lab, follow_runs
 from pages.common.state import current_market
 from pages.common.views import show_views
+from pages.sections.model_lab import board, ensembles, preparation, results, tuning
+from pages.sections.model_lab.runs import current_lab, follow_runs
 
 VIEWS = {
-    "Leaderboard": lab_board.show,
-    "Preparation": lab_preparation.show,
-    "Ensembles": lab_ensembles.show,
-    "Tuning": lab_tuning.show,
-    "Use a result": lab_results.show,
+    "Leaderboard": board.show,
+    "Preparation": preparation.show,
+    "Ensembles": ensembles.show,
+    "Tuning": tuning.show,
+    "Use a result": results.show,
 }
 
 st.title("Model lab", anchor=False)

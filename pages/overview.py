@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from core.analysis.profile import headline
-from pages.common import overview_columns, overview_missing, overview_prices, overview_sales
-from pages.common.caching import computed
+from core.explore.profile import headline
+from pages.common.caching import cached_by_digest
 from pages.common.display import lead, literal
 from pages.common.state import current_market
 from pages.common.views import show_views
+from pages.sections.overview import columns, missing, prices, sales
 
 VIEWS = {
-    "Prices": overview_prices.show,
-    "Histograms": overview_columns.show_histograms,
-    "Missing values": overview_missing.show,
-    "Columns": overview_columns.show_table,
-    "Sales": overview_sales.show,
+    "Prices": prices.show,
+    "Histograms": columns.show_histograms,
+    "Missing values": missing.show,
+    "Columns": columns.show_table,
+    "Sales": sales.show,
 }
 
 st.title("Overview", anchor=False)
 market = current_market()
-summary = computed(headline, market)
+summary = cached_by_digest(headline, market)
 
 lead(summary.finding)
 with st.container(horizontal=True):

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pages.common import list_results, list_source
 from pages.common.state import current_market
 from pages.common.valuer import current_valuer
+from pages.sections.price_a_list import homes, results
 
 market = current_market()
 
 st.title("Price a list", anchor=False)
-source = list_source.choose(market)
-list_results.show(current_valuer(market), source)
+source = homes.choose(market)
+results.show(current_valuer(market), source)

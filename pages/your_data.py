@@ -3,39 +3,31 @@
 import streamlit as st
 
 from core.errors import InputError
-from pages.common import (
-    data_columns,
-    data_files,
-    data_preview,
-    data_proposal,
-    data_saved,
-    data_screening,
-    data_upload,
-)
 from pages.common.state import current_reading
 from pages.common.views import show_views
+from pages.sections.your_data import columns, files, preview, proposal, saved, screening, upload
 
 VIEWS = {
-    "Preview": data_preview.show,
-    "Columns": data_columns.show,
-    "Screening": data_screening.show,
-    "Files and units": data_files.show,
-    "Saved work": lambda _: data_saved.show(),
+    "Preview": preview.show,
+    "Columns": columns.show,
+    "Screening": screening.show,
+    "Files and units": files.show,
+    "Saved work": lambda _: saved.show(),
 }
 
 st.title("Your data", anchor=False)
 understood = st.container()
-data_upload.show()
+upload.show()
 with st.container():
-    data_proposal.settle()
+    proposal.settle()
 
 try:
     reading = current_reading()
 except InputError:
-    data_saved.show()
+    saved.show()
     raise
 
 with understood:
-    data_preview.summary(reading)
+    preview.summary(reading)
 
 show_views("data.tab", VIEWS, reading)

@@ -78,11 +78,11 @@ def visit(open_page, monkeypatch):
 
 @pytest.fixture
 def shared_fits(monkeypatch):
-    monkeypatch.setattr("core.models.valuer.train", trained_once)
+    monkeypatch.setattr("core.models.valuer.model.train", trained_once)
 
 
 @pytest.fixture
 def short_backtests(monkeypatch):
     """One fifth of the sales is tested, not each fifth in turn."""
-    for module in ("pages.common.accuracy_backtest", "core.analysis.accuracy"):
+    for module in ("pages.sections.accuracy.backtest", "core.accuracy.backtest"):
         monkeypatch.setattr(f"{module}.SMALL_MARKET", 0)

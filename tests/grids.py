@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from core import read_sales
-from core.analysis.grid import build_grid, market_rates
-from core.analysis.grid_edits import GridEdits
+from core.comparables.edits import GridEdits
+from core.comparables.grid import build_grid, market_rates
 from tests.markets import fitted_once
 from tests.simulate import simulated_sales
 

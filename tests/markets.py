@@ -8,8 +8,9 @@ import pandas as pd
 from core import read_sales
 from core.data.columns import Column, Role
 from core.data.market import Market
-from core.models.training import train
-from core.models.valuer import Valuer
+from core.jobs import unwatched
+from core.models.valuer.model import Valuer
+from core.models.valuer.training import train
 from tests.simulate import simulated_sales
 
 UNSOLD = 60
@@ -24,7 +25,7 @@ def trained_once(market, effort, progress):
 
 
 def fitted_once(market):
-    return Valuer(market, trained_once(market, "quick", lambda share, step: None))
+    return Valuer(market, trained_once(market, "quick", unwatched))
 
 
 def market_of(prices, **facts):

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.accuracy import Errors
-from ..analysis.accuracy_drivers import EffectCurve, Importance
-from ..analysis.accuracy_groups import Breakdown
-from ..analysis.ratio import RatioStudy
+from ..accuracy.drivers import EffectCurve, Importance
+from ..accuracy.groups import Breakdown
+from ..accuracy.ratio import RatioStudy
 from ..formats import percent
-from ..models.metrics import tiers
+from ..stats.metrics import Errors, tiers
 from .lab import bars
 from .predictions import drawn_rows, sale_points
 from .theme import BLUE, GREY, GUIDE, ORANGE, faded, figure, hover_money, money_axis, plain

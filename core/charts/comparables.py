@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.grid import Grid
-from ..analysis.grid_text import LETTERS, lettered
+from ..comparables.grid import Grid
+from ..comparables.text import LETTERS, lettered
 from .maps import base_map, map_points
 from .theme import BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, faded, plain
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.distribution import Box, ColumnShape, PriceShape, shape_text
-from ..analysis.missing import Gaps
+from ..explore.distribution import Box, ColumnShape, PriceShape, shape_text
+from ..explore.missing import Gaps
 from ..formats import number
 from .theme import BLUE, GREEN, GREY, ORANGE, faded, figure, hover_money, money_axis, plain
 

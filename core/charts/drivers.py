@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..analysis.drivers import DIRECTIONS, Driver
-from ..analysis.grouping import numbers
-from ..analysis.outliers import Outliers
-from ..analysis.relation import Cloud, Level
 from ..data.columns import DATE_ROLES, YEAR_ROLES, Column
 from ..data.market import Market
+from ..explore.drivers import DIRECTIONS, Driver
+from ..explore.grouping import numbers
+from ..explore.outliers import Outliers
+from ..explore.relation import Cloud, Level
 from ..formats import counted, money, percent
 from .distributions import boxes, labelled_rows, rows_height
 from .predictions import sale_points

@@ -7,8 +7,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from ..models.lab import Entry
-from ..models.lab_studies import Effect, Step
-from ..models.lab_tuning import Attempt
+from ..models.lab.studies import ChoiceEffect, EliminationStep
+from ..models.lab.tuning import Attempt
 from .theme import BLUE, GREY, ORANGE, RED, faded, figure, plain
 
 _ERROR = "Log RMSE (lower is better)"
@@ -55,7 +55,7 @@ def standings(leaderboard: Sequence[Entry]) -> go.Figure:
     return chart.update_xaxes(range=[0, 1.02 * edge])
 
 
-def effect_bars(effects: Sequence[Effect]) -> go.Figure:
+def effect_bars(effects: Sequence[ChoiceEffect]) -> go.Figure:
     effects = sorted(effects, key=lambda effect: effect.change)
     return bars(
         [effect.label for effect in effects],
@@ -66,7 +66,7 @@ def effect_bars(effects: Sequence[Effect]) -> go.Figure:
     )
 
 
-def error_curve(curve: Sequence[Step]) -> go.Figure:
+def error_curve(curve: Sequence[EliminationStep]) -> go.Figure:
     trace = go.Scatter(
         x=[step.count for step in curve],
         y=[step.rmsle for step in curve],

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.grouping import thinned
+from ..stats.splits import thinned
 from .maps import base_map, map_points
 from .theme import BLUE, ORANGE, faded
 

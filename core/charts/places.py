@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from ..analysis.grouping import value_text
-from ..analysis.places import Measure, SalesMap
-from ..analysis.trends import Seasons, Trend
 from ..data.columns import Column
 from ..data.market import Market
+from ..explore.grouping import value_text
+from ..explore.places import MapMeasure, SalesMap
+from ..explore.trends import PriceTrend, Seasons
 from ..formats import money, percent
 from .maps import base_map, map_points
 from .theme import (
@@ -47,7 +47,7 @@ def sales_map_chart(market: Market, found: SalesMap, size: Column | None, tiles:
     return result.update_layout(showlegend=False, margin_b=48)
 
 
-def _colours(measure: Measure, values: np.ndarray) -> dict[str, Any]:
+def _colours(measure: MapMeasure, values: np.ndarray) -> dict[str, Any]:
     """Prices on a log scale; the ends are clipped, or a few mansions would use up the colours."""
     if measure.is_error:
         reach = max(float(np.quantile(np.abs(values), 0.9)), 0.01)
@@ -77,7 +77,7 @@ def _sizes(values: pd.Series) -> np.ndarray | int:
     return np.sqrt(3**2 + shares * (16**2 - 3**2))
 
 
-def trend_chart(found: Trend, currency: str) -> go.Figure:
+def trend_chart(found: PriceTrend, currency: str) -> go.Figure:
     """The median and the index on one scale of money, over the number of sales."""
     periods, dates = found.periods, found.curve["date"]
     same = found.curve[["low", "high", "index"]] * found.typical / 100

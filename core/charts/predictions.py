@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from ..analysis.grouping import thinned
+from ..stats.splits import thinned
 from .theme import BLUE, GUIDE, faded, figure, hover_money, money_axis, plain
 
 # A browser takes about as long over these dots as over the rest of the chart.

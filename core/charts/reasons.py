@@ -3,7 +3,7 @@
 import plotly.graph_objects as go
 
 from ..formats import money
-from ..models.reasons import Reasons
+from ..models.valuer.reasons import Reasons
 from .theme import BLUE, GREEN, GREY, RED, figure, money_axis, plain
 
 

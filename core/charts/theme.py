@@ -7,8 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from ..analysis.grouping import round_step
-from ..formats import money
+from ..formats import money, round_step
 
 BLUE = "#2B83BA"
 ORANGE = "#E69F00"

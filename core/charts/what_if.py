@@ -2,10 +2,10 @@
 
 import plotly.graph_objects as go
 
-from ..analysis.what_if import Curve
-from ..features.wording import fact_text
+from ..data.wording import fact_text
 from ..formats import money, percent
-from ..models.valuer import Estimate
+from ..models.valuer.model import Estimate
+from ..pricing.what_if import Curve
 from .theme import BLUE, ORANGE, faded, figure, money_axis, plain
 
 

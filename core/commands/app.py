@@ -40,8 +40,8 @@ def run(args: Namespace) -> None:
 
 def _announce(args: Namespace) -> None:
     """Reads the sales once here, so that a bad file is refused before a server starts."""
-    from ..data.workspace_sales import read_workspace
-    from ..data.workspace_start import Start
+    from ..workspace.sales import read_workspace
+    from ..workspace.start import Start
 
     start = Start(args.sales, args.price, args.date_order, args.sheet)
     draft = start.draft()

@@ -8,7 +8,7 @@ from ..errors import InputError
 from .options import add_json, add_sales, market_from, print_json
 
 if TYPE_CHECKING:
-    from ..analysis.broker_scores import Comparison
+    from ..broker.scores import Comparison
     from ..data.market import Market
 
 
@@ -26,8 +26,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..analysis.broker_scores import compare_all
-    from ..analysis.broker_study import Recipe, Study
+    from ..broker.scores import compare_all
+    from ..broker.study import Specification, Study
 
     if not 0 <= args.strength <= 2:
         raise InputError(f"--strength must be from 0 to 2, not {args.strength:g}.")
@@ -37,7 +37,7 @@ def run(args: Namespace) -> None:
         )
     market = market_from(args)
     facts = tuple(dict.fromkeys(_fact(market, header) for header in args.features))
-    study = Study(market, Recipe(facts, not args.no_log_sizes, args.log_price, args.split))
+    study = Study(market, Specification(facts, not args.no_log_sizes, args.log_price, args.split))
     comparison = compare_all(study, args.strength, args.costly_share, args.level)
     if args.json:
         print_json(_figures(comparison))
@@ -46,7 +46,7 @@ def run(args: Namespace) -> None:
 
 
 def _fact(market: "Market", header: str) -> str:
-    from ..analysis.broker_study import facts_on_offer
+    from ..broker.study import facts_on_offer
 
     offered = facts_on_offer(market)
     names = {column.label.casefold(): column.name for column in offered}
@@ -70,8 +70,8 @@ def _figures(comparison: "Comparison") -> dict[str, Any]:
 
 
 def _report(comparison: "Comparison") -> str:
-    from ..analysis.broker_findings import how_tested, verdict
-    from ..analysis.broker_tables import approach_table
+    from ..broker.findings import how_tested, verdict
+    from ..broker.tables import approach_table
 
     table = approach_table(comparison).text.set_index("Approach").rename_axis(None)
     return f"{verdict(comparison)}\n{how_tested(comparison)}\n\n{table.to_string(line_width=100)}"

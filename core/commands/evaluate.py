@@ -8,7 +8,7 @@ from ..formats import counted, percent
 from .options import add_json, add_sales, market_from, print_json
 
 if TYPE_CHECKING:
-    from ..analysis.lab_evaluation import Evaluation
+    from ..models.lab.evaluation import Evaluation
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..analysis.lab_evaluation import chosen_models, evaluate
+    from ..models.lab.evaluation import chosen_models, evaluate
 
     market = market_from(args)
     evaluation = evaluate(market, chosen_models(market, args.models), args.split)
@@ -39,9 +39,14 @@ def run(args: Namespace) -> None:
 
 
 def _as_json(evaluation: "Evaluation") -> dict[str, Any]:
-    from ..analysis.accuracy_groups import breakdown, groupings_for
+    from ..accuracy.groups import breakdown, groupings_for
 
-    models = {key: asdict(result) for key, result in evaluation.results.items()}
+    models = {
+        key: {name: getattr(result.errors, name) for name in ("rmsle", "mdape", "rmse")}
+        | {"within_10": result.errors.within[0.1]}
+        | {"seconds": result.seconds, "learnt_from": result.learnt_from}
+        for key, result in evaluation.results.items()
+    }
     output: dict[str, Any] = {"sales_tested": evaluation.tested, "models": models}
     if test := evaluation.backtest:
         output["accuracy"] = asdict(test.overall) | {
@@ -56,7 +61,8 @@ def _print_table(evaluation: "Evaluation") -> None:
     print(f"Tested on {counted(evaluation.tested, 'sale')} that no model saw.\n")
     print(row("Model", "Log RMSE", "Median error", "Within 10%", "Seconds", "Learnt from"))
     for key, result in evaluation.results.items():
-        errors = f"{result.rmsle:.4f}", percent(result.mdape, 1), percent(result.within_10)
+        found = result.errors
+        errors = f"{found.rmsle:.4f}", percent(found.mdape, 1), percent(found.within[0.1])
         print(row(key, *errors, f"{result.seconds:.1f}", f"{result.learnt_from:,}"))
     if evaluation.backtest:
         print(f"\n{evaluation.backtest.verdict}")

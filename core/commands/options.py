@@ -42,7 +42,7 @@ def market_from(args: Namespace) -> "Market":
     return read_sales(args.sales, price=args.price, date_order=args.date_order, sheet=args.sheet)
 
 
-def show_progress(share: float, step: str) -> None:
+def show_progress(share: float, step: str = "Learning from the sales") -> None:
     """One line that rewrites itself, for a person at a terminal."""
     if sys.stderr.isatty():
         line = f"{step}: {share:.0%}" if share < 1 else ""

@@ -10,7 +10,7 @@ from .options import add_json, add_reading, market_from, print_json
 if TYPE_CHECKING:
     import numpy as np
 
-    from ..analysis.ratio import RatioStudy
+    from ..accuracy.ratio import RatioStudy
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..analysis.ratio import ratio_study
+    from ..accuracy.ratio import ratio_study
 
     estimates, prices = _our_estimates(args) if args.estimate is None else _columns(args)
     study = ratio_study(estimates, prices, args.trim)
@@ -39,8 +39,8 @@ def run(args: Namespace) -> None:
 
 
 def _columns(args: Namespace) -> tuple["np.ndarray", "np.ndarray"]:
-    from ..analysis.ratio_table import amounts_in
-    from ..data.tables import choose_sheet, read_file
+    from ..accuracy.ratio import amounts_in
+    from ..data.files.tables import choose_sheet, read_file
 
     if args.price is None:
         raise InputError("Name the column of sale prices too, with --price COLUMN.")
@@ -49,7 +49,7 @@ def _columns(args: Namespace) -> tuple["np.ndarray", "np.ndarray"]:
 
 
 def _our_estimates(args: Namespace) -> tuple["np.ndarray", "np.ndarray"]:
-    from ..analysis.accuracy import SMALL_MARKET, backtest
+    from ..accuracy.backtest import SMALL_MARKET, backtest
 
     market = market_from(args)
     test = backtest(market, every_sale=len(market) <= SMALL_MARKET)
@@ -69,7 +69,7 @@ def _as_json(study: "RatioStudy") -> dict[str, Any]:
 
 
 def _print_table(study: "RatioStudy") -> None:
-    from ..analysis.ratio import CONFIDENCE
+    from ..accuracy.ratio import CONFIDENCE
 
     row = "{:<14}{:>8}{:>20}{:>20}".format
     print(f"{study.verdict}\n")

@@ -35,11 +35,11 @@ def amount(text: str) -> float:
 
 
 def run(args: Namespace) -> None:
-    from ..data.homes import read_homes, unpriced_notices
-    from ..models.valuer import fit
+    from ..data.homes.reading import read_homes, unpriced_notices
+    from ..models.valuer.model import fit
     from ..reports.client import reports_for
     from ..reports.grid import grid_workbook
-    from ..reports.pdf import printing_warning, report_pdf
+    from ..reports.pdf.document import printing_warning, report_pdf
 
     kind = args.output.suffix.lower()
     if kind not in (".pdf", ".xlsx"):

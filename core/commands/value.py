@@ -1,6 +1,7 @@
 """`homeworth value`: price each home in a file."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 
 from ..errors import InputError
@@ -18,9 +19,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..data.homes import read_homes, unpriced_notices
-    from ..data.homes_typed import with_numbers
-    from ..models.valuer import fit
+    from ..data.homes.reading import read_homes, unpriced_notices
+    from ..data.homes.spreadsheet import with_numbers
+    from ..models.valuer.model import fit
     from ..reports.tables import csv_bytes, excel_bytes
 
     kind = args.output.suffix.lower()
@@ -29,10 +30,9 @@ def run(args: Namespace) -> None:
     check_output(args.output, [args.sales, args.homes])
     market = market_from(args)
     homes = read_homes(args.homes, market, date_order=args.date_order)
-    priced = fit(market, args.effort, show_progress).value(
-        homes, args.level, args.as_of, show_progress
-    )
-    show_progress(1, "")
+    valuer = fit(market, args.effort, show_progress)
+    priced = valuer.value(homes, args.level, args.as_of, partial(show_progress, step="Pricing"))
+    show_progress(1)
     is_excel = kind == ".xlsx"
     content = (
         excel_bytes({"Estimates": with_numbers(priced, homes)}) if is_excel else csv_bytes(priced)

@@ -8,7 +8,7 @@ from ..formats import counted
 from .options import add_json, print_json
 
 if TYPE_CHECKING:
-    from ..data.store import Saved
+    from ..workspace.store import Saved
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,7 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..data.store import data_folder, every_workspace
+    from ..workspace.store import data_folder, every_workspace
 
     found = [_described(saved) for saved in every_workspace()]
     if args.json:

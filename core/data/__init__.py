@@ -1,1 +1,1 @@
-"""From a file to a Market: reading, column roles, screening, samples and workspaces."""
+"""From files to a `Market`. Nothing after this knows a column's name, only its role."""

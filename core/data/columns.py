@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .headers import read_header
+from .text.headers import read_header
 
 # The level of a category or grade for a home that lacks the thing: no garage, no pool.
 ABSENT = "None"

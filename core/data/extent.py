@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from ..formats import number
+from ..stats.distances import EARTH_RADIUS_KM, KM_A_MILE, on_globe
 from .columns import Role
-from .units import KM_A_MILE
 
 if TYPE_CHECKING:
     from .market import Market
 
-EARTH_RADIUS_KM = 6371.0
 # A home is priced up to this far from the nearest sale, or in a thinly sold region up to so many
 # times the distance at which all but 1% of the sold spots have a neighbour.
 LEAST_REACH_KM, _SPACINGS = 25.0, 10
@@ -25,15 +24,6 @@ _SLIPS = {
     "Both coordinates may have the wrong sign": lambda north, east: (-north, -east),
     "Latitude and longitude may be swapped": lambda north, east: (east, north),
 }
-
-
-def on_globe(points: np.ndarray) -> np.ndarray:
-    """Latitudes and longitudes as points in space, whose distances are in kilometres."""
-    north, east = np.radians(points).T
-    ring = np.cos(north)
-    return EARTH_RADIUS_KM * np.column_stack(
-        [ring * np.cos(east), ring * np.sin(east), np.sin(north)]
-    )
 
 
 class Extent:

@@ -13,7 +13,7 @@ from pandas.api.internals import create_dataframe_from_blocks
 
 from .columns import DATE_ROLES, Column, Role, first_with
 from .extent import Extent
-from .units import SQUARE_FEET, conversion
+from .text.units import SQUARE_FEET, conversion
 
 # One home: column name to value, in JSON types. A missing key or None is unknown.
 Facts = Mapping[str, Any]
@@ -168,6 +168,12 @@ class Market:
         sales = self.sales.iloc[rows]
         ids = sales.index.to_numpy().tobytes()
         return replace(self, sales=sales, digest=digest_of(self.digest, ids))
+
+    def sampled(self, most: int | None) -> "Market":
+        """Of at most so many sales, picked at random but the same each time."""
+        if most is None or most >= len(self):
+            return self
+        return self.take(np.sort(np.random.default_rng(0).choice(len(self), most, replace=False)))
 
     def holding_out(self, ids: frozenset[int]) -> "Market":
         if ids == self.held_out:

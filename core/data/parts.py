@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .cells import categorical
 from .columns import ABSENT, NO, YEAR_ROLES, YES, Column
-from .headers import read_header
-from .vocabulary import RENOVATION, THINGS, WHOLE_THING
+from .text.cells import categorical
+from .text.headers import read_header
+from .text.vocabulary import RENOVATION, THINGS, WHOLE_THING
 
 _NONE = frozenset({ABSENT, NO})
 
@@ -130,3 +130,8 @@ def _emptied(part: Column, values: Any, rows: np.ndarray) -> Any:
     if none not in levels:
         levels, codes = (none, *levels), codes + (codes >= 0)
     return categorical(np.where(rows, levels.index(none), codes), levels)
+
+
+def means_absent(column: Column, value: Any) -> bool:
+    """Whether this value says that the home lacks the whole thing that the column describes."""
+    return column.tells_absence and value is not None and bool(says_none(column, [value])[0])

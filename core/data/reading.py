@@ -12,23 +12,23 @@ import pandas as pd
 from ..errors import InputError
 from ..formats import listed
 from .columns import TEXT_ROLES, Column, Role
-from .combining import combine
-from .deeds import whole_lots
-from .delimited import OVERFLOW
-from .identity import home_numbers
-from .kinds import ORDINARY_TERMS, levels_with, says_valid
-from .leaks import rank_correlation, set_aside
+from .files.combining import combine
+from .files.delimited import OVERFLOW
+from .files.tables import Table, choose_sheet, read_file, read_tables, table_of
 from .market import Market, digest_of
 from .options import DATE_ORDERS, ReadOptions, Rule
 from .parts import describe_parts, fill_blank_parts
 from .record import Reading, Screened, Unreadable
-from .rows import Rows
 from .samples import SAMPLES, names_sample
-from .schema import describe
-from .screening import Screening, screen
-from .strays import Strays, find_strays
-from .tables import Table, choose_sheet, read_file, read_tables, table_of
-from .values import Grid, cells_for, read_column, settle_coordinates
+from .schema.description import describe
+from .schema.kinds import ORDINARY_TERMS, levels_with, says_valid
+from .schema.leaks import rank_correlation, set_aside
+from .screening.deeds import whole_lots
+from .screening.identity import home_numbers
+from .screening.rows import Rows
+from .screening.rules import Screening, screen
+from .screening.strays import Strays, find_strays
+from .text.values import CellsByHeader, cells_for, read_column, settle_coordinates
 
 Source: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame
 
@@ -132,7 +132,7 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
     )
 
 
-def _typed_rows(columns: list[Column], grid: Grid) -> tuple[Rows, dict[str, np.ndarray]]:
+def _typed_rows(columns: list[Column], grid: CellsByHeader) -> tuple[Rows, dict[str, np.ndarray]]:
     """With the rows that could not be read, for each column that has any."""
     typed = {column.name: read_column(column, cells_for(column, grid)) for column in columns}
     values = {name: each.values for name, each in typed.items()}
@@ -144,7 +144,7 @@ def _typed_rows(columns: list[Column], grid: Grid) -> tuple[Rows, dict[str, np.n
     return Rows(columns, fill_blank_parts(columns, values, blank), texts), unreadable
 
 
-def _unreadable(column: Column, grid: Grid, rows: np.ndarray) -> Unreadable:
+def _unreadable(column: Column, grid: CellsByHeader, rows: np.ndarray) -> Unreadable:
     cells = cells_for(column, grid).take(rows)
     commonest = np.argsort(-cells.counts, kind="stable")[:5]
     return Unreadable(column.name, cells.filled, tuple(cells.texts.take(commonest).to_pylist()))

@@ -9,9 +9,9 @@ import pandas as pd
 from ..formats import counted, month
 from .columns import Column
 from .market import Market
-from .oddities import flag_odd_sales
 from .options import Rule
-from .rows import Rows
+from .screening.oddities import flag_odd_sales
+from .screening.rows import Rows
 
 
 @dataclass(frozen=True)

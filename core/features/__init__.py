@@ -1,1 +1,1 @@
-"""scikit-learn transformers that turn facts about homes into model inputs."""
+"""Facts as numbers, for any model. Nothing here needs a fitted valuer."""

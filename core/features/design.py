@@ -10,12 +10,12 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from ..data.columns import COORDINATE_ROLES, PLACE_ROLES, Column, Role
 from ..data.market import Market
+from ..stats.distances import offsets_km
 from .derived import DerivedFacts
-from .facts import UNSEEN, FactEncoder, coded
+from .encoder import UNSEEN, FactEncoder, coded
 from .implied import find_implications, with_implied
 from .skew import SkewCorrector
 
-KM_A_DEGREE = 111.195
 # A column blank in this share of sales is optional, and its blanks may say something.
 OFTEN_BLANK = 0.02
 _RISING_ROLES = (Role.LIVING_AREA, Role.GRADE)
@@ -155,9 +155,9 @@ class Designer(TransformerMixin, BaseEstimator):
         return np.column_stack([facts[:, self.codes_], *areas])
 
     def _points(self, facts: np.ndarray, centre: np.ndarray) -> np.ndarray:
-        degrees = (facts[:, self.located_] - centre + 180) % 360 - 180
-        degrees[np.isnan(degrees).any(axis=1)] = np.nan
-        return degrees * KM_A_DEGREE * [1, np.cos(np.radians(centre[0]))]
+        points = offsets_km(centre, facts[:, self.located_])
+        points[np.isnan(points).any(axis=1)] = np.nan
+        return points
 
     def unscaled(self, numbers: np.ndarray) -> np.ndarray:
         """`Design.numbers` back in the facts' own units."""
@@ -175,3 +175,8 @@ def _blank_as_level(codes: np.ndarray) -> np.ndarray:
 
 def _areas(postcodes: pd.Series, cut: int, codes: dict[str, int]) -> np.ndarray:
     return coded(postcodes, lambda postcode: codes.get(postcode[:-cut], UNSEEN))
+
+
+def levels_of(design: Design) -> np.ndarray:
+    """Category codes from 1, with 0 for blank; one row a category."""
+    return np.nan_to_num(design.codes.T + 1).astype(np.intp, order="C")

@@ -1,1 +1,1 @@
-"""The valuer, its ranges and market index, and the model lab."""
+"""The valuer, which prices homes, and the lab, which compares other models with it."""

@@ -7,24 +7,23 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from ..analysis.comparables import sales_around
-from ..analysis.estimate_words import date_sentence, main_reasons, reasons_for, reasons_sentence
-from ..analysis.form import identity_columns
-from ..analysis.grid import Grid, build_grid, market_rates
-from ..analysis.grid_accuracy import Accuracy, measured_accuracy
-from ..analysis.grid_edits import GridEdits
-from ..analysis.grid_lines import fact_key
-from ..analysis.grid_text import exact
-from ..analysis.grouping import movement
-from ..analysis.known_homes import home_name, seen_sentence
+from ..comparables.adjustments import fact_key
+from ..comparables.edits import GridEdits
+from ..comparables.grid import Grid, build_grid, market_rates
+from ..comparables.search import sales_around
+from ..comparables.text import exact
 from ..data.columns import COORDINATE_ROLES, Role
-from ..data.homes import Homes
+from ..data.homes.reading import Homes
+from ..data.homes.recognition import home_name, identity_columns
 from ..data.market import Facts, Market
-from ..features.wording import fact_text
-from ..formats import counted, money, month, percent
-from ..models.flags import SEPARATOR
-from ..models.reasons import Reasons
-from ..models.valuer import OUTPUT, Estimate, Valuer
+from ..data.wording import fact_text
+from ..formats import counted, money, month, movement, percent
+from ..models.valuer.flags import SEPARATOR
+from ..models.valuer.model import OUTPUT, Estimate, Valuer
+from ..models.valuer.reasons import Reasons
+from ..pricing.known_homes import seen_sentence
+from ..pricing.words import date_sentence, main_reasons, reasons_for, reasons_sentence
+from ..stats.metrics import Errors
 
 _UNLISTED = COORDINATE_ROLES | {Role.SALE_TERMS}
 _MOST_FACTS = 16
@@ -54,7 +53,7 @@ class Report:
     # The market index with its band; None without a period to draw.
     trend: pd.DataFrame | None
     basis: str
-    accuracy: Accuracy
+    accuracy: Errors
 
 
 def compose_report(
@@ -84,7 +83,7 @@ def compose_report(
         in_miles=market.in_miles,
         trend=index.curve() if index and index.first < index.last else None,
         basis=_basis(valuer),
-        accuracy=measured_accuracy(valuer),
+        accuracy=valuer.errors,
     )
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ..analysis.grid import Grid
-from ..analysis.grid_text import LETTERS, SUPPORT_HEADERS, Row, grid_rows, lettered, support_rows
+from ..comparables.grid import Grid
+from ..comparables.text import LETTERS, SUPPORT_HEADERS, Row, grid_rows, lettered, support_rows
 from .tables import excel_bytes
 
 

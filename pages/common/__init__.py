@@ -1,1 +1,1 @@
-"""Widgets, state and caching that pages share."""
+"""What several pages use: the shell, state, caches and widgets."""

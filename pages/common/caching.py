@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 import streamlit as st
 
-Result = TypeVar("Result")
+_Result = TypeVar("_Result")
 
 
 class Subject(Protocol):
@@ -22,21 +22,25 @@ def _stored(key: str, _compute: Callable[[], Any]) -> Any:
     return _compute()
 
 
-def shared(key: Hashable, compute: Callable[[], Result], working: str | None = None) -> Result:
+def cached_by_key(
+    key: Hashable, compute: Callable[[], _Result], working: str | None = None
+) -> _Result:
     """The result of `compute`, worked out once for each key. It must not be changed."""
     with st.spinner(working) if working else nullcontext():
         return _stored(repr(key), compute)
 
 
-def computed(
-    function: Callable[..., Result], subject: Subject, *args: Hashable, working: str | None = None
-) -> Result:
+def cached_by_digest(
+    function: Callable[..., _Result], subject: Subject, *args: Hashable, working: str | None = None
+) -> _Result:
     """`function(subject, *args)`, shared. The `repr` of each argument must say all it holds."""
     key = (function.__module__, function.__qualname__, subject.digest, args)
-    return shared(key, lambda: function(subject, *args), working)
+    return cached_by_key(key, lambda: function(subject, *args), working)
 
 
-def remembered(name: str, inputs: tuple[Any, ...], compute: Callable[[], Result]) -> Result:
+def cached_for_visitor(
+    name: str, inputs: tuple[Any, ...], compute: Callable[[], _Result]
+) -> _Result:
     """This visitor's last result under `name`, for as long as its inputs stay equal.
 
     Results for one home are too many and too private for the cache that all visitors share.

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
-from core.analysis.form import Form, form_for
-from core.analysis.form_changes import out_of_step, with_changes
 from core.data.market import Facts, Market, rescaled
-from core.data.workspace import HOME_ID, HOME_SETTINGS
-from pages.common.caching import computed, remembered
+from core.pricing.form.changes import out_of_step, with_changes
+from core.pricing.form.fields import Form, form_for
+from core.workspace.contents import HOME_ID, HOME_SETTINGS
+from pages.common.caching import cached_by_digest, cached_for_visitor
 from pages.common.state import undoable, workspace
 
 if TYPE_CHECKING:
-    from core.analysis.valuations import Valuation
+    from core.pricing.valuations import Valuation
 
 ASKING_PRICE = "home.asking_price"
 # The id of the saved valuation that is open on its own sales, or that was brought up to date.
@@ -23,7 +23,7 @@ _AGREED = "home.agreed"
 
 
 def current_form(market: Market) -> Form:
-    return computed(form_for, market)
+    return cached_by_digest(form_for, market)
 
 
 def current_home(market: Market) -> dict[str, Any]:
@@ -52,7 +52,9 @@ def facts_out_of_step(form: Form) -> dict[str, Any]:
     if (agreed := workspace().settings.get(_AGREED)) is None:
         return {}
     homes = form.valid(in_units_of(form.market, agreed)), current_home(form.market)
-    return remembered("out of step", (form.market.digest, homes), lambda: out_of_step(form, *homes))
+    return cached_for_visitor(
+        "out of step", (form.market.digest, homes), lambda: out_of_step(form, *homes)
+    )
 
 
 def agree() -> None:
@@ -83,6 +85,6 @@ def linked_valuation(link: str) -> "Valuation | None":
     space = workspace()
     if (stored := space.valuations.get(str(space.settings.get(link)))) is None:
         return None
-    from core.analysis.valuations import read_valuation
+    from core.pricing.valuations import read_valuation
 
     return read_valuation(stored)

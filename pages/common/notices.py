@@ -8,7 +8,7 @@ from functools import wraps
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.data.workspace import Step
+from core.workspace.contents import UndoStep
 from pages.common import state
 from pages.common.display import literal
 from pages.common.failures import warn
@@ -57,14 +57,14 @@ def fragment(draw: Callable[[], None]) -> Callable[[], None]:
     return st.fragment(run)
 
 
-def undo_button(key: str, step: Step, place: str) -> None:
+def undo_button(key: str, step: UndoStep, place: str) -> None:
     label, icon = ("Redo", "redo") if step.is_undo else ("Undo", "undo")
     st.button(
         label, key=f"{place}.{key}", icon=f":material/{icon}:", on_click=state.undo, args=[key]
     )
 
 
-def step_text(step: Step) -> str:
+def step_text(step: UndoStep) -> str:
     return literal(f"Undone: {step.label}" if step.is_undo else step.label)
 
 

@@ -11,10 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 from core.data.filters import Choices, Filters, area_column, start_of, type_column
 from core.data.market import Market
 from core.data.samples import SAMPLES
-from core.data.store import Saved
-from core.data.workspace_sales import untouched
 from core.errors import InputError
 from core.formats import counted
+from core.workspace.sales import untouched
+from core.workspace.store import Saved
 from pages.common import state
 from pages.common.display import literal
 

@@ -10,16 +10,16 @@ from core.data.filters import Choices, Filters, choices
 from core.data.market import Market
 from core.data.record import Reading
 from core.data.samples import DEFAULT_SAMPLE
-from core.data.store import Saved, Store, data_folder, sweep_data_folder
-from core.data.workspace import Workspace
-from core.data.workspace_history import latest_first, undone, with_step
-from core.data.workspace_json import State, decode, on_basis, state_of
-from core.data.workspace_sales import Draft, TableSource, read_workspace, reading_key, untouched
-from core.data.workspace_start import Start
-from core.data.workspace_tab import Tab
 from core.errors import InputError
-from pages.common.caching import computed
-from pages.common.cookie import browser_secret
+from core.workspace.contents import Workspace
+from core.workspace.history import latest_first, undone, with_step
+from core.workspace.sales import Draft, TableSource, read_workspace, reading_key, untouched
+from core.workspace.start import Start
+from core.workspace.state import State, decode, on_basis, state_of
+from core.workspace.store import Saved, Store, data_folder, sweep_data_folder
+from core.workspace.tab import Tab
+from pages.common.caching import cached_by_digest
+from pages.common.server.cookie import browser_secret
 
 _NOT_SAVED = "Your changes are not being saved."
 
@@ -72,7 +72,7 @@ def _held_reading(name: str, space: Workspace) -> Reading:
 
 
 def filter_choices(market: Market) -> Choices:
-    return computed(choices, market)
+    return cached_by_digest(choices, market)
 
 
 def own_store() -> Store:

@@ -1,15 +1,18 @@
 """The valuer of a market, fitted once in the background and shared by all visitors."""
 
 import time
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, ClassVar
 
 import streamlit as st
 
 from core.data.market import Market
+from core.formats import counted
+from core.jobs import Job, Progress
+from pages.common.waiting import result_of
 
 if TYPE_CHECKING:
-    from core.models.valuer import Valuer
+    from core.models.valuer.model import Valuer
 
 _FITTER = ThreadPoolExecutor(max_workers=2, thread_name_prefix="fit")
 # Each move of a filter starts a fit. One that nobody has asked after for so many seconds gives
@@ -17,47 +20,40 @@ _FITTER = ThreadPoolExecutor(max_workers=2, thread_name_prefix="fit")
 _PATIENCE = 2.0
 
 
-class _Fit:
+class _Fit(Job):
     newest: ClassVar[str] = ""
 
     def __init__(self, market: Market) -> None:
-        self.share, self.step, self.is_abandoned = 0.0, "Getting ready", False
-        self.asked_at, self._digest = time.monotonic(), market.digest
-        _Fit.newest = market.digest
-        self.future: Future[Valuer] = _FITTER.submit(self._run, market)
+        super().__init__(f"Learning from {counted(len(market), 'sale')}", self._fit)
+        self.market, self.asked_at, _Fit.newest = market, time.monotonic(), market.digest
+        _FITTER.submit(self.run)
 
-    def _run(self, market: Market) -> "Valuer":
-        from core.models.valuer import fit
+    def _fit(self, progress: Progress) -> "Valuer":
+        from core.models.valuer.model import fit
 
-        return fit(market, progress=self._report)
+        return fit(self.market, progress=progress)
 
-    def _report(self, share: float, step: str) -> None:
-        self.share, self.step = share, step
+    def report(self, share: float) -> None:
         is_forgotten = time.monotonic() - self.asked_at > _PATIENCE
-        self.is_abandoned |= is_forgotten and _Fit.newest != self._digest
-        if self.is_abandoned:
-            raise CancelledError
+        self.cancelled |= is_forgotten and _Fit.newest != self.market.digest
+        super().report(share)
 
 
-@st.cache_resource(max_entries=4, show_spinner=False, validate=lambda job: not job.is_abandoned)
+@st.cache_resource(max_entries=4, show_spinner=False, validate=lambda job: not job.cancelled)
 def _started(digest: str, _market: Market) -> _Fit:
     return _Fit(_market)
 
 
-def valuer_if_ready(market: Market) -> "Valuer | None":
-    """Starts the fit if need be, and never waits for it."""
+def _asked_for(market: Market) -> _Fit:
     job = _started(market.digest, market)
     job.asked_at = time.monotonic()
-    return job.future.result() if job.future.done() and not job.is_abandoned else None
+    return job
+
+
+def valuer_if_ready(market: Market) -> "Valuer | None":
+    """Starts the fit if need be, and never waits for it."""
+    return job.outcome() if (job := _asked_for(market)).is_done else None
 
 
 def current_valuer(market: Market) -> "Valuer":
-    """Waits for the fit behind a progress bar. The visitor's clicks still get through."""
-    job, slot = _started(market.digest, market), st.empty()
-    while not job.future.done() or job.is_abandoned:
-        job = _started(market.digest, market) if job.is_abandoned else job
-        job.asked_at = time.monotonic()
-        slot.progress(job.share, text=f"{job.step}…")
-        wait([job.future], timeout=0.1)
-    slot.empty()
-    return job.future.result()
+    return result_of(lambda: _asked_for(market))

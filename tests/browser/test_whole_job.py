@@ -112,5 +112,5 @@ def test_the_whole_job(server, page, expect):
     assert comparables(page) == chosen
     assert all(text in report_text(page) for text in [price, "300 sales"])
     page.get_by_role("button", name="Bring up to date").click()
-    expect(page.get_by_role("row").filter(has_text="Sales")).to_contain_text("340")
+    expect(page.get_by_role("row", name=re.compile("^Sales"))).to_contain_text("340")
     expect(figure(page, "Estimated price")).not_to_have_text(price)

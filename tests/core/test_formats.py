@@ -1,7 +1,7 @@
 import pytest
 
 from core import InputError
-from core.files import write_atomically
+from core.files import write_output
 from core.formats import counted, listed, money, percent
 
 
@@ -33,7 +33,7 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
     path.write_bytes(b"old")
     monkeypatch.setattr("os.fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        write_atomically(path, b"new")
+        write_output(path, b"new")
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("out.csv", b"old")]
     with pytest.raises(InputError, match="Could not write"):
-        write_atomically(tmp_path / "nowhere" / "out.csv", b"new")
+        write_output(tmp_path / "nowhere" / "out.csv", b"new")

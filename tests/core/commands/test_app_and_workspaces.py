@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 from core.cli import main
-from core.data.store import Store
-from core.data.workspace_file import pack
-from core.data.workspace_sales import untouched
-from core.data.workspace_start import Start
-from core.data.workspace_tab import Tab
+from core.workspace.archive import pack
+from core.workspace.sales import untouched
+from core.workspace.start import Start
+from core.workspace.store import Store
+from core.workspace.tab import Tab
 from tests.simulate import simulated_sales
 
 

@@ -37,7 +37,7 @@ def test_a_missing_column_is_named(roll, options, message, capsys):
 
 
 def test_without_a_column_it_studies_the_valuer(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("core.analysis.accuracy.SMALL_MARKET", 0)
+    monkeypatch.setattr("core.accuracy.backtest.SMALL_MARKET", 0)
     simulated_sales(200).to_csv(tmp_path / "sales.csv", index=False)
     assert main(["ratio", str(tmp_path / "sales.csv")]) == 0
     assert "On 40 sales, " in capsys.readouterr().out

@@ -9,7 +9,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from core.cli import COMMANDS, main
-from core.models.training import train
+from core.models.valuer.training import train
 from tests.simulate import simulated_sales
 
 
@@ -81,7 +81,7 @@ def test_interrupting_the_fit_or_the_save_harms_nothing(files, monkeypatch, mome
     assert main(words) == 0
     before = {path: path.read_bytes() for path in files.iterdir()}
     with monkeypatch.context() as patched:
-        patched.setattr("core.models.valuer.train", train)
+        patched.setattr("core.models.valuer.model.train", train)
         patched.setattr(moment, interrupt)
         assert main([*words, "--level", "0.5"]) == 130
     assert {path: path.read_bytes() for path in files.iterdir()} == before

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 from core import InputError
-from core.data.homes import read_homes
+from core.data.files.tables import read_tables
+from core.data.homes.reading import read_homes
+from core.data.homes.recognition import same_home
 from core.data.options import ReadOptions
 from core.data.reading import read_market
-from core.data.recognition import same_home
-from core.data.tables import read_tables
 
 HEADERS = (
     *("Price", "List price", "Sale date", "YrSold", "MoSold", "Year", "Status", "Id", "MLS#"),

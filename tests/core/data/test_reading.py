@@ -4,10 +4,10 @@ import pytest
 
 from core import InputError, read_sales
 from core.data.columns import ABSENT, Role
+from core.data.files.tables import read_tables
 from core.data.options import Question, ReadOptions, Rule
 from core.data.parts import settle_parts
 from core.data.reading import inspect_sales, read_market
-from core.data.tables import read_tables
 from tests.simulate import simulated_sales
 
 

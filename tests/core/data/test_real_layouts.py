@@ -6,7 +6,7 @@ import pytest
 
 from core import read_sales
 from core.data.columns import Role
-from core.data.homes import read_homes
+from core.data.homes.reading import read_homes
 from core.data.options import Question, Rule
 from core.data.parts import lacks
 from core.data.reading import inspect_sales

@@ -3,7 +3,7 @@ import io
 import pandas as pd
 import pytest
 
-from core.analysis.grid_edits import GridEdits
+from core.comparables.edits import GridEdits
 from core.reports.grid import grid_workbook
 from tests.grids import export_valuer, grid_of
 

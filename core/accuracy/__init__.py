@@ -1,0 +1,1 @@
+"""How far estimates can be trusted: backtests and ratio studies."""

@@ -1,1 +1,0 @@
-"""Statistics about a market and its models, returned as finished results."""

@@ -1,0 +1,1 @@
+"""OLS against WLS: readable price lines, tested on unseen sales, and what each would cost."""

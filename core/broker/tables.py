@@ -1,0 +1,91 @@
+"""A comparison's tables, as figures to download and as text to read."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..formats import percent
+from ..stats.metrics import bias, mdape, rmse
+from .bias import TENTHS, BiasReading
+from .costs import Advice
+from .scores import THIRDS, Comparison
+
+
+@dataclass(frozen=True, eq=False)
+class FigureTable:
+    figures: pd.DataFrame
+    text: pd.DataFrame
+
+
+def _table(
+    comparison: Comparison,
+    figures: pd.DataFrame,
+    shares: Collection[str] = (),
+    signed: Collection[str] = (),
+) -> FigureTable:
+    """Fractional numbers are money unless their header is among `shares`."""
+
+    def written(header: str, value: object) -> str:
+        if not isinstance(value, float):
+            return f"{value:,}" if isinstance(value, int) else str(value)
+        if header in shares:
+            return percent(value, 1)
+        return comparison.money(value, signed=header in signed)
+
+    text = {header: [written(header, value) for value in figures[header]] for header in figures}
+    return FigureTable(figures, pd.DataFrame(text))
+
+
+def coverage_table(comparison: Comparison) -> FigureTable:
+    """The share of unseen sales inside each band."""
+    rows = []
+    for side, fit in comparison.pair.items():
+        scores = comparison.scores(fit)
+        rows.append((f"{side}, flat rule", scores.flat_coverage, *scores.flat_coverage_by_third))
+        rows.append((f"{side}, proper range", scores.coverage, *scores.coverage_by_third))
+    shares = ["All sales", *THIRDS]
+    return _table(comparison, pd.DataFrame(rows, columns=["Sales held by", *shares]), shares)
+
+
+def tier_table(comparison: Comparison) -> FigureTable:
+    study, costly = comparison.study, comparison.costly
+    tiers = {"All": np.ones_like(costly), "Ordinary": ~costly, "Costly": costly}
+    tiers |= {name: study.thirds == third for third, name in enumerate(THIRDS)}
+    rows = []
+    for tier, members in tiers.items():
+        for side, fit in comparison.pair.items():
+            pair = comparison.quotes(fit).estimates[members], study.prices[members]
+            rows.append((tier, side, rmse(*pair), bias(*pair), mdape(*pair)))
+    figures = pd.DataFrame(rows, columns=["Homes", "Fit", "Error", "Bias", "Typical miss"])
+    return _table(comparison, figures, shares=["Typical miss"], signed=["Bias"])
+
+
+def approach_table(comparison: Comparison) -> FigureTable:
+    """A row for each fit that was tested."""
+    rows = []
+    for fit in comparison.tested:
+        scores = comparison.scores(fit)
+        errors = (scores.rmse, scores.rmse_other, scores.rmse_costly, scores.bias_top_third)
+        rows.append((fit.label, *errors, *scores.coverage_by_third))
+    amounts = ["Error, all", "Error, ordinary", "Error, costly", "Bias, upper third"]
+    shares = [f"In range, {third.lower()}" for third in THIRDS]
+    figures = pd.DataFrame(rows, columns=["Approach", *amounts, *shares])
+    return _table(comparison, figures, shares, signed=amounts[-1:])
+
+
+def bias_table(comparison: Comparison, reading: BiasReading) -> FigureTable:
+    columns = {
+        f"{side}, {grouping}": biases
+        for grouping, sides in reading.biases.items()
+        for side, biases in sides.items()
+    }
+    figures = pd.DataFrame({"Tenth": range(1, TENTHS + 1)} | columns)
+    return _table(comparison, figures, signed=columns)
+
+
+def cost_table(comparison: Comparison, advice: Advice) -> FigureTable:
+    rows = [(item.label, item.cost, item.low, item.high) for item in advice.strategies]
+    headers = ["Strategy", "Cost for each home", "95% interval, from", "95% interval, to"]
+    return _table(comparison, pd.DataFrame(rows, columns=headers))

@@ -1,0 +1,1 @@
+"""The Broker page's figures."""

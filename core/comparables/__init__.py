@@ -1,0 +1,1 @@
+"""The search for comparable sales, the rates that adjust them, and the appraiser's grid."""

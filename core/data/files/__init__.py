@@ -1,0 +1,1 @@
+"""From the bytes of CSV, Excel and Parquet files to tables of cells, within the limits."""

@@ -1,0 +1,1 @@
+"""What each column means: its role, its conventions, and whether it may price a home."""

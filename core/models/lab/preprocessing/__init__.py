@@ -1,0 +1,1 @@
+"""From homes to a lab model's inputs, as a `Preparation` chooses."""

@@ -1,0 +1,1 @@
+"""The valuer. `model` is its face, `pipeline` its steps and `settings` its numbers."""

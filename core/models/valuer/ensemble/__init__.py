@@ -1,0 +1,1 @@
+"""The blend. A new model is one more row in `members`."""

@@ -1,0 +1,1 @@
+"""Unknown facts, filled in from similar sales; and what similar means."""

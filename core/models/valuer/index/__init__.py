@@ -1,0 +1,1 @@
+"""The market index, from a hedonic model of home, place and date."""

@@ -1,0 +1,1 @@
+"""Ranges: out-of-fold errors, a model of their size, and conformal quantiles."""

@@ -1,0 +1,1 @@
+"""What nearby sales say about a location."""

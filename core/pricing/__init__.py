@@ -1,0 +1,1 @@
+"""Pricing homes for people: the form, what if, asking prices, lists and saved valuations."""

@@ -1,0 +1,1 @@
+"""A client report as a PDF, drawn with ReportLab."""

@@ -1,0 +1,1 @@
+"""Statistics that know nothing of homes: errors, splits, regressions, scale and distances."""

@@ -1,0 +1,1 @@
+"""What users store: its contents, JSON, folders, history and `.homeworth` file."""

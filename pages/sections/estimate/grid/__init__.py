@@ -1,0 +1,1 @@
+"""The comparables grid on the page: its edits, controls and tables."""
