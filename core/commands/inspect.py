@@ -67,7 +67,7 @@ def _as_lines(reading: "Reading") -> Iterator[str]:
         },
         "Set aside": {column.name: column.set_aside for column in reading.set_aside},
         "Rows left out": {reason: f"{count:,}" for reason, count in reading.excluded.items()},
-        "Cells that could not be read": {
+        "Cells taken as unknown": {
             cells.column: f"{cells.count:,}, such as " + listed([f'"{e}"' for e in cells.examples])
             for cells in reading.unreadable
         },

@@ -131,7 +131,7 @@ def build_grid(
         point=tuple(points_of(market, home)[0]),
         currency=market.currency,
         places=places,
-        warnings=(*_type_warnings(market, home, sales), *_absent_warnings(market, edits)),
+        warnings=(*_type_warnings(market, home, sales), *absent_warnings(market, edits)),
     )
 
 
@@ -142,6 +142,8 @@ def _chosen(valuer: Valuer, home: pd.DataFrame, estimate: Estimate, edits: GridE
     similar = [at for at in found if at >= 0]
     pinned = ids.get_indexer([int(sale) for sale in edits.similar]).tolist() or similar
     kept = [at for at in pinned if at >= 0 and str(ids[at]) not in edits.dropped and not own[at]]
+    spare = [at for at in similar if at not in pinned and str(ids[at]) not in edits.dropped]
+    kept += spare[: len(_absent(valuer.market, edits) - set(edits.added))]
     asked = ids.get_indexer([int(sale) for sale in edits.added]).tolist()
     added = [at for at in asked if at >= 0 and at not in kept and not own[at]]
     return (kept + added)[-MOST_COMPARABLES:] or similar
@@ -243,11 +245,12 @@ def _type_warnings(market: Market, home: pd.DataFrame, sales: pd.DataFrame) -> t
     return (sentence,) if others else ()
 
 
-def _absent_warnings(market: Market, edits: GridEdits) -> tuple[str, ...]:
-    chosen = {int(sale) for sale in (*edits.similar, *edits.added) if sale not in edits.dropped}
-    absent = sum(sale not in market.sales.index for sale in chosen)
-    sentence = (
-        f"Left out of this grid, as no longer among the sales: {counted(absent, 'comparable')} of "
-        "yours. A filter or an exclusion may be the cause."
-    )
-    return (sentence,) if absent else ()
+def _absent(market: Market, edits: GridEdits) -> set[str]:
+    chosen = {*edits.similar, *edits.added} - set(edits.dropped)
+    return {sale for sale in chosen if int(sale) not in market.sales.index}
+
+
+def absent_warnings(market: Market, edits: GridEdits) -> tuple[str, ...]:
+    count = len(_absent(market, edits))
+    sentence = f"Left out, as no longer among the sales: {counted(count, 'chosen comparable')}."
+    return (sentence,) if count else ()

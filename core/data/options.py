@@ -48,6 +48,8 @@ class ReadOptions:
     labels: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     rules_off: frozenset[Rule] = frozenset()
+    # Takes as true a date, size or location that stands far from all others.
+    keep_strays: bool = False
     # None takes what the file gives; "" prints none.
     currency: str | None = None
     area_unit: str | None = None

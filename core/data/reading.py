@@ -89,7 +89,7 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
     rows, unreadable = _typed_rows(columns, grid)
     screening = screen(rows, combined.files, misaligned, options)
     ids = pd.Index(combined.ids[screening.id_rows])
-    sales, strays = _sales(rows, screening, ids, options)
+    sales, strays = _sales(rows, screening, ids, combined.files, options)
     dates, stray_reasons = rows.dates.copy(), pd.Series(dtype="str")
     for each in strays:
         positions = np.flatnonzero(screening.sales)[each.rows]
@@ -151,7 +151,7 @@ def _unreadable(column: Column, grid: CellsByHeader, rows: np.ndarray) -> Unread
 
 
 def _sales(
-    rows: Rows, screening: Screening, ids: pd.Index, options: ReadOptions
+    rows: Rows, screening: Screening, ids: pd.Index, files: np.ndarray, options: ReadOptions
 ) -> tuple[Rows, list[Strays]]:
     """The rows that pass screening, with what only they can show about each column."""
     if not screening.sales.any():
@@ -170,7 +170,7 @@ def _sales(
         for column in rows.columns:
             if column.is_categorical and not column.levels:
                 table[column.name] = _without_unused_levels(table[column.name])
-    strays = find_strays(rows.columns, table)
+    strays = [] if options.keep_strays else find_strays(rows.columns, table, files[screening.sales])
     for each in strays:
         for column in each.columns:
             table[column.name] = table[column.name].mask(each.rows)

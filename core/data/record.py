@@ -78,4 +78,11 @@ class Reading:
         if (dates := self.market.dates) is not None:
             sales += ", " + " to ".join(dict.fromkeys([month(dates.min()), month(dates.max())]))
         aside = f"{counted(len(self.set_aside), 'column')} set aside" if self.set_aside else ""
-        return "; ".join(filter(None, [sales, f"price from {self.market.price.name}", aside])) + "."
+        doubted = f"a likely slip in {counted(len(self.strays), 'sale')} taken as unknown"
+        parts = [
+            sales,
+            f"price from {self.market.price.name}",
+            aside,
+            doubted * bool(len(self.strays)),
+        ]
+        return "; ".join(filter(None, parts)) + "."

@@ -10,7 +10,7 @@ from ..data.samples import SAMPLES
 
 # Settings under these prefixes belong to the home on the form, and leave with it.
 HOME_SETTINGS = ("home.", "grid.")
-# Made anew for each home, so that two tabs' homes are never mixed into one.
+# Made anew for each home, so that an undo never mixes two homes into one.
 HOME_ID = "home.id"
 
 

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import replace
 from datetime import datetime
 
+from ..errors import InputError
 from .contents import HOME_ID, UndoStep, Workspace
 from .state import Damaged, State, decode, home_of, merged, state_of, with_home
 
@@ -21,10 +22,7 @@ def with_step(was: Workspace, now: Workspace, label: str, is_undo: bool = False)
         return now
     old, new = _differing(before, after), _differing(after, before)
     if home_of(before) != home_of(after):
-        # A home comes back whole, or facts typed since would be mixed into it.
-        settings = old.get("settings", {}) | home_of(before)["settings"]
-        old |= {"home": before["home"], "settings": settings}
-        new = {"settings": {}} | new
+        old, new = merged({}, home_of(before), old), merged({}, home_of(after), new)
     at = datetime.now().astimezone().isoformat()
     step = UndoStep(label, at, old, new, tuple(was.table_names), is_undo)
     kept = dict(latest_first(now)[: MOST_STEPS - 1])
@@ -36,20 +34,28 @@ def undone(space: Workspace, key: str) -> Workspace:
     step, now = space.history[key], state_of(space)
     try:
         state = merged(step.after, step.before, now)
-        state = with_home(state, step.before) if "home" in step.before else state
+        if "home" in step.before and _replaces_home(step, space):
+            state = with_home(state, step.before)
     except (KeyError, TypeError, AttributeError) as error:
         raise Damaged from error
+    if not (state["files"] or state["sample"]):
+        raise InputError("Undoing that would leave no sales. Undo the later changes first.")
     history = {other: kept for other, kept in space.history.items() if other != key}
     restored = replace(decode(state, space.id), history=history)
     return with_step(space, restored, step.label, not step.is_undo)
 
 
+def _replaces_home(step: UndoStep, space: Workspace) -> bool:
+    """Another home comes back whole, or facts typed since would be mixed into it."""
+    is_same = step.before["settings"].get(HOME_ID) == space.settings.get(HOME_ID)
+    return not is_same or step.before["home"] != step.after["home"]
+
+
 def joined(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
-    """Two tabs' changes. Where each has turned to its own home, the other's goes into history."""
+    """Two tabs' changes. Where both changed the home, the other's goes whole into history."""
     was, own, other = map(state_of, (base, mine, theirs))
     state = merged(was, own, other)
-    both_changed = home_of(own) != home_of(was) != home_of(other)
-    if not both_changed or mine.settings.get(HOME_ID) == theirs.settings.get(HOME_ID):
+    if home_of(was) in (home_of(own), home_of(other)):
         return decode(state, theirs.id)
     replaced, kept = (decode(with_home(state, side), theirs.id) for side in (other, own))
     label = "Replaced the home of another tab"
@@ -57,8 +63,7 @@ def joined(base: Workspace, mine: Workspace, theirs: Workspace) -> Workspace:
     earlier = {
         key: step
         for key, step in kept.history.items()
-        if step.label != label
-        or step.before.get("settings", {}).get(HOME_ID) != mine.settings.get(HOME_ID)
+        if step.label != label or home_of(step.before) != home_of(was)
     }
     return with_step(replaced, replace(kept, history=earlier), label)
 

@@ -58,7 +58,9 @@ class Start:
         if self.source.lower().endswith(SUFFIX):
             return store.place_for(digest_of(packed_state(file_content(Path(self.source)))))
         # Folders on users' disks are named by this text, so it keeps the shape of format 1.
-        state = state_of(draft.workspace) | {"version": 1}
+        state = state_of(draft.workspace)
+        state["version"] = 1
+        del state["options"]["keep_strays"]
         named_by = {key: state[key] for key in state if key not in _SINCE_FORMAT_1}
         return store.place_for(digest_of(json.dumps(named_by, ensure_ascii=False)))
 

@@ -22,9 +22,7 @@ State = dict[str, Any]
 
 _KEYS = tuple(field.name for field in fields(Workspace) if field.name != "id")
 # Lists that stand for sets, so that two tabs can each add to them.
-_SETS = frozenset({"held_out", "invalid", "rules_off"})
-# Options that change how figures are shown, and not which sales there are.
-_SHOWN_AS = ("currency", "area_unit", "units", "labels")
+_SETS = frozenset({"held_out", "invalid", "rules_off", "grid.dropped", "grid.added"})
 _MISSING = object()
 
 
@@ -74,19 +72,22 @@ def basis_of(space: Workspace) -> State:
 
 
 def on_basis(space: Workspace, basis: State) -> Workspace:
-    """A workspace with only the market of `basis`, in the units and labels of `space`."""
+    """A workspace with only the market of `basis`, in the currency of `space`."""
     bare = Workspace(name=space.name, sample=space.sample)
     past = decode(state_of(bare) | {key: basis.get(key) for key in BASIS}, space.id)
-    shown_as = {name: getattr(space.options, name) for name in _SHOWN_AS}
-    return replace(past, options=replace(past.options, **shown_as))
+    return replace(past, options=replace(past.options, currency=space.options.currency))
 
 
 def merged(base: Any, mine: Any, theirs: Any, key: str = "") -> Any:
     """`theirs`, with whatever `mine` has changed since `base`. Where both changed, mine wins."""
     if mine == base:
         return theirs
-    if key in _SETS and all(isinstance(side, list) for side in (base, mine, theirs)):
-        return sorted(set(theirs) - (set(base) - set(mine)) | (set(mine) - set(base)))
+    if key in _SETS and theirs != base:
+        old, own, other = (
+            list[Any]([] if side is _MISSING else side) for side in (base, mine, theirs)
+        )
+        gone, known = set(old) - set(own), {*old, *other}
+        return [each for each in other if each not in gone] + [e for e in own if e not in known]
     if theirs == base or not (isinstance(mine, dict) and isinstance(theirs, dict)):
         return mine
     was = base if isinstance(base, dict) else {}

@@ -14,6 +14,7 @@ from .store import Saved
 # What a tab keeps as its user sees it, or a click could act on a home that is not the one on the
 # screen. It takes all else over from other tabs.
 _OWN = ("home", "filters", "settings")
+DELETED = "That workspace was deleted in another tab."
 
 
 class Tab:
@@ -43,8 +44,9 @@ class Tab:
             if mine == self._base and tables is None:
                 return
             with self.saved.locked():
-                if not self.was_deleted:
-                    self._write(mine, tables or {})
+                if self.was_deleted:
+                    raise InputError(DELETED)
+                self._write(mine, tables or {})
             self._base = mine
 
     def take(self, space: Workspace) -> None:

@@ -1,9 +1,10 @@
 """From each earlier format of a workspace's JSON to the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
-from ..formats import listed
+from ..formats import counted
 
 # The keys of a state that make its market. A saved valuation keeps its own.
 BASIS = ("files", "options", "filters", "held_out", "invalid")
@@ -13,8 +14,8 @@ def _from_1(state: dict[str, Any]) -> dict[str, Any]:
     settings, lists = _edits_from_1(state["settings"], state["home"]), {}
     if upload := settings.pop("list.upload", None):
         lists["list"] = {"name": upload["name"], "content": upload.get("content", "")}
-    # Which sales a valuation rested on was not kept. Unfiltered, these hold its comparables.
-    basis: dict[str, Any] = {key: state[key] for key in BASIS} | {"filters": {}, "invalid": []}
+    # Which sales a valuation rested on was not kept. `likely_bases` looks for them from here.
+    basis = {key: state[key] for key in BASIS}
     return state | {
         "home": _given(state["home"]),
         "scales": None,
@@ -29,12 +30,20 @@ def _from_1(state: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def likely_bases(basis: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The markets that a valuation of format 1 may have been saved on."""
+    files = list(basis["files"].items())
+    counts = range(len(files), 0, -1) or [0]
+    for count, filters, invalid in product(counts, (basis["filters"], {}), (basis["invalid"], [])):
+        yield basis | {"files": dict(files[:count]), "filters": filters, "invalid": invalid}
+
+
 def _valuation_from_1(saved: dict[str, Any]) -> dict[str, Any]:
     """Its figures took some facts for granted. It keeps them apart, and says so."""
     valuation = dict(saved)
     given = _given(valuation.pop("entered"))
     assumed = {name: value for name, value in saved["home"].items() if name not in given}
-    flag = f"Saved with facts that nobody gave, which its range takes as true: {listed([*assumed])}"
+    flag = f"Its range takes as true {counted(len(assumed), 'fact')} that nobody gave"
     return valuation | {
         "home": {name: value for name, value in saved["home"].items() if name in given},
         "assumed": assumed,

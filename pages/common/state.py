@@ -17,7 +17,7 @@ from core.workspace.sales import Draft, TableSource, read_workspace, reading_key
 from core.workspace.start import Start
 from core.workspace.state import State, decode, on_basis, state_of
 from core.workspace.store import Saved, Store, data_folder, sweep_data_folder
-from core.workspace.tab import Tab
+from core.workspace.tab import DELETED, Tab
 from pages.common.caching import cached_by_digest
 from pages.common.server.cookie import browser_secret
 
@@ -89,7 +89,7 @@ def current_tab() -> Tab:
 def keep_in_step() -> None:
     """Saves this tab's changes and takes in those of other tabs."""
     if current_tab().was_deleted:
-        tell("That workspace was deleted in another tab.")
+        tell(DELETED)
         open_default()
     with telling(_NOT_SAVED):
         current_tab().refresh()

@@ -86,6 +86,17 @@ def test_a_download_holds_what_was_typed_without_enter(home, role, label, typed,
         home.wait_for_timeout(600)
 
 
+@pytest.mark.parametrize("held_ms", [0, 100])
+def test_a_download_holds_a_date_typed_without_enter(home, held_ms):
+    open_tab(home, "Report")
+    home.get_by_text("Range and date").click()
+    home.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
+    home.keyboard.type("20250601", delay=40)
+    with home.expect_download(timeout=20_000) as download:
+        home.get_by_role("button", name="Download the report").click(delay=held_ms)
+    assert "1 June 2025" in PdfReader(download.value.path()).pages[0].extract_text()
+
+
 def test_clearing_the_filters_can_be_undone(home, expect):
     choose(home, "Neighbourhood", "Dogwood")
     home.get_by_role("button", name="Clear filters").click()

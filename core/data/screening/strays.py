@@ -43,15 +43,16 @@ class Strays:
     reason: str
 
 
-def find_strays(columns: Sequence[Column], sales: pd.DataFrame) -> list[Strays]:
-    found = _suspects(columns, sales) if len(sales) > _NEXT // 2 else ()
+def find_strays(columns: Sequence[Column], sales: pd.DataFrame, files: np.ndarray) -> list[Strays]:
+    """`files` numbers the file of each sale."""
+    found = _suspects(columns, sales, files) if len(sales) > _NEXT // 2 else ()
     return [
         Strays(own, rows, f"{what}, so taken as unknown") for own, rows, what in found if rows.any()
     ]
 
 
 def _suspects(
-    columns: Sequence[Column], sales: pd.DataFrame
+    columns: Sequence[Column], sales: pd.DataFrame, files: np.ndarray
 ) -> Iterator[tuple[tuple[Column, ...], np.ndarray, str]]:
     for column in columns:
         if column.role in (Role.SALE_DATE, Role.CONTRACT_DATE):
@@ -61,9 +62,14 @@ def _suspects(
             ahead &= ahead.sum() <= max(1, _FEW_IN_FUTURE * len(days))
             yield (column,), ahead, f"{column.label} is in the future"
             days[ahead] = np.nan
-            for sign, side in ((1, "after"), (-1, "before")):
-                lone = _lone(sign * days, _DAYS_BEYOND)
-                yield (column,), lone, f"{column.label} is long {side} the other sales'"
+            # Honest latest sales come several at a time, or in a file of their own.
+            late = _lone(days, _DAYS_BEYOND, most=1)
+            late &= np.isin(files, files[~late])
+            yield (column,), late, f"{column.label} is long after the other sales'"
+            # An early date does harm only where it stretches the whole period.
+            period = -np.subtract(*pd.Series(days).quantile([0.05, 0.95]))
+            early = _lone(-days, max(_DAYS_BEYOND, period))
+            yield (column,), early, f"{column.label} is long before the other sales'"
         elif column.role in YEAR_ROLES:
             years = sales[column.name].to_numpy(float)
             lone = _lone(years, _YEARS_BEYOND) | _lone(-years, _YEARS_BEYOND)
@@ -80,10 +86,10 @@ def _suspects(
         yield pair, _remote(points), "The location is far from the other sales"
 
 
-def _lone(values: np.ndarray, least_gap: float) -> np.ndarray:
+def _lone(values: np.ndarray, least_gap: float, most: int = _MOST_STRAYS) -> np.ndarray:
     """Which values are the few highest, with a wide gap between them and the rest."""
     known = values[np.isfinite(values)]
-    most, count = min(_MOST_STRAYS, 1 + len(known) // 100), min(len(known), _MOST_STRAYS + _NEXT)
+    most, count = min(most, 1 + len(known) // 100), min(len(known), _MOST_STRAYS + _NEXT)
     if count > _NEXT // 2:
         top = -np.sort(np.partition(-known, count - 1)[:count])
         gaps = -np.diff(top)

@@ -47,6 +47,7 @@ class Plan:
 class Hedonic:
     ROUNDS = 4  # of reweighting, and of estimating each term's shrinkage
     HUBER = 2.5  # deviations, beyond which a sale counts for less and less
+    TREND_POWER = 4  # of that weight, for the index: a wild price may be a mistyped date
     FIRST_PENALTY = 8.0  # in sales, on each fact and level until the data give a better one
     PERIOD_PENALTY = 0.1  # next to none: the trend is smoothed afterwards
     NOISE_UNDERSTATED = 1.2  # as fitted values hug their own sales

@@ -83,6 +83,7 @@ def answer(valuer: "Valuer", form: Form, home: Facts) -> Answer:
     typical = cached_by_key(
         ("typical", market.digest, terms), lambda: valuer.estimate_one({}, level, as_of)
     )
+    given = home
     if saved and saved.home == workspace().home and terms.are_those_of(saved.estimate):
         home, estimate = form.valid(in_units_of(market, saved.assumed)) | dict(home), saved.estimate
     else:
@@ -95,7 +96,7 @@ def answer(valuer: "Valuer", form: Form, home: Facts) -> Answer:
         except InputError as error:
             return Answer(home, None, typical, [str(error)])
     notes = [
-        words.progress_sentence(form, home, estimate, typical, _most_useful(valuer, form, home)),
+        words.progress_sentence(form, given, estimate, typical, _most_useful(valuer, form, given)),
         words.date_sentence(estimate.valued_at, valuer.index.last if valuer.index else None),
     ]
     identity = (market.digest, [home.get(name) for name in form.identity])

@@ -1,13 +1,16 @@
 """A saved valuation back on the form, on its own sales, and the step that brings it up to date."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import streamlit as st
 
 from core.data.market import Facts, Market
+from core.errors import InputError
 from core.formats import counted, day
 from core.workspace.contents import HOME_ID
+from core.workspace.upgrades import likely_bases
 from pages.common import state
 from pages.common.display import lead, literal, note
 from pages.common.home import REOPENED, UPDATED, home_settings, linked_valuation, start_home
@@ -26,6 +29,9 @@ def own_settings() -> dict[str, Any]:
 
 
 def reopen(key: str, saved: "Valuation") -> None:
+    if saved.grid.whole is None and key in (stored := state.workspace().valuations):
+        found = (basis for basis in likely_bases(saved.basis) if _count(basis) == saved.sales)
+        stored[key]["basis"] = next(found, saved.basis)
     terms = {
         HOME_TERMS.level: round(100 * saved.level),
         HOME_TERMS.date: saved.valued_at and saved.valued_at.isoformat(),
@@ -33,18 +39,28 @@ def reopen(key: str, saved: "Valuation") -> None:
     start_home(f"Reopened “{saved.name}”", saved.home, saved.settings | terms | {REOPENED: key})
 
 
+def _count(basis: dict[str, Any]) -> int | None:
+    with suppress(InputError):
+        return len(state.market_on(basis))
+    return None
+
+
 def market_to_price_on(place: Any) -> Market:
     """The present one, unless a valuation is reopened. That is then said in `place`."""
     if (saved := linked_valuation(REOPENED)) is None:
         return state.current_market()
-    with place.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f":material/bookmark: **{literal(saved.name)}**, saved on {day(saved.saved_at)}, is "
-            f"open on its own {counted(saved.sales, 'sale')}, date and level.",
-            width="stretch",
+    market = state.market_on(saved.basis)
+    sales = f"is open on its own {counted(saved.sales, 'sale')}, date and level."
+    if len(market) != saved.sales:
+        sales = (
+            f"has its figures as saved. Which {counted(saved.sales, 'sale')} it rested on was not "
+            f"kept, so the reasons and any change are worked out on {len(market):,}."
         )
+    with place.container(border=True, horizontal=True, vertical_alignment="center"):
+        name = f"**{literal(saved.name)}**, saved on {day(saved.saved_at)},"
+        st.markdown(f":material/bookmark: {name} {sales}", width="stretch")
         st.button("Bring up to date", icon=":material/update:", on_click=_update, args=[saved])
-    return state.market_on(saved.basis)
+    return market
 
 
 def _update(saved: "Valuation") -> None:
@@ -57,6 +73,7 @@ def _update(saved: "Valuation") -> None:
 def show_changes(place: Any, valuer: "Valuer", home: Facts, estimate: "Estimate") -> None:
     if (saved := linked_valuation(UPDATED)) is None:
         return
+    from core.comparables.grid import absent_warnings
     from core.pricing.valuations import changes_since
     from pages.sections.estimate.grid.edits import current_edits, current_grid
 
@@ -67,6 +84,9 @@ def show_changes(place: Any, valuer: "Valuer", home: Facts, estimate: "Estimate"
         )
         table = pd.DataFrame(rows, columns=[" ", "As saved", "Now"]).map(literal)
         st.table(table, border="horizontal", hide_index=True)
-        kept = "Your comparables and edits are kept. " if current_edits().similar else ""
+        absent = absent_warnings(valuer.market, edits := current_edits())
+        for warning in absent:
+            st.warning(warning)
+        kept = "Your comparables and edits are kept. " if edits.similar and not absent else ""
         note(f"{kept}The saved valuation is unchanged. Save this one to keep both.")
         st.button("Done", on_click=lambda: state.workspace().settings.pop(UPDATED, None))

@@ -26,6 +26,7 @@ def show(reading: Reading) -> None:
         lead("Screening leaves no row out.")
     for caught in reading.screened:
         _rule(reading, caught)
+    _strays(reading)
     _idle_rules(reading)
     _flagged(reading)
 
@@ -49,6 +50,19 @@ def _rule(reading: Reading, caught: Screened) -> None:
 def _with_rule(rule: Rule, draft: Draft, on: bool) -> Draft:
     off = draft.workspace.options.rules_off
     return draft.with_options(rules_off=off - {rule} if on else off | {rule})
+
+
+def _strays(reading: Reading) -> None:
+    if (is_off := workspace().options.keep_strays) or len(reading.strays):
+        count = "" if is_off else f" · {counted(len(reading.strays), 'sale')}, listed below"
+        with st.container(border=True):
+            setting(
+                st.toggle,
+                f"**Take a date, size or location far from all others as unknown**{count}",
+                "strays",
+                not is_off,
+                lambda draft, on: draft.with_options(keep_strays=not on),
+            )
 
 
 def _idle_rules(reading: Reading) -> None:

@@ -184,4 +184,4 @@ def test_an_edited_grid_keeps_its_sales_when_the_home_changes_and_says_if_one_ha
     larger = HOME | {"Living area": 3200.0}
     assert ids(grid_of(valuer, larger)) != ids(grid) == ids(grid_of(valuer, larger, edits))
     gone = grid_of(valuer, edits=GridEdits(similar=[*ids(grid)[:4], "12345"]))
-    assert "1 comparable of yours" in gone.warnings[0]
+    assert "1 chosen comparable" in gone.warnings[0]

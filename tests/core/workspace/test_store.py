@@ -80,7 +80,7 @@ def test_two_tabs_keep_each_others_work(saved):
     stored = saved.load()
     assert set(stored.valuations) == set(one.workspace.valuations) == {"a", "b"}
     assert stored.held_out == one.workspace.held_out == {2, 3, 4}
-    assert stored.home == {"Bedrooms": 4, "Bathrooms": 2, "Pool": "Yes"}
+    assert stored.home == {"Bathrooms": 2, "Pool": "Yes"}
     assert one.workspace.home == {"Bedrooms": 4, "Pool": "No"}
 
 
@@ -164,7 +164,8 @@ def test_another_tab_does_not_bring_a_deleted_workspace_back(saved):
     tab = reopen(saved)
     saved.delete()
     tab.workspace.home["Bedrooms"] = 4
-    tab.save()
+    with pytest.raises(InputError, match="deleted in another tab"):
+        tab.save()
     assert tab.was_deleted
     assert not saved.folder.exists()
 
@@ -251,13 +252,24 @@ def test_the_history_is_bounded(saved):
 
 def test_two_tabs_homes_are_never_mixed_and_neither_is_lost(saved):
     one, two = reopen(saved), reopen(saved)
-    one.workspace.home, one.workspace.settings["home.id"] = {"Bedrooms": 4}, "one"
-    two.workspace.home, two.workspace.settings["home.id"] = {"Pool": "Yes"}, "two"
-    one.save()
-    two.save()
-    assert saved.load().home == {"Pool": "Yes"}
+    for turn in (1, 2, 3):
+        one.workspace.home, two.workspace.home = {"Bedrooms": turn}, {"Bathrooms": turn}
+        one.refresh()
+        two.refresh()
+    assert saved.load().home == {"Bathrooms": 3}
+    assert len(saved.load().history) == 1
     undo_last(reopen(saved))
-    assert saved.load().home == {"Bedrooms": 4}
+    assert saved.load().home == {"Bedrooms": 3}
+
+
+def test_an_undo_that_would_leave_no_sales_says_so(saved):
+    tab = reopen(saved)
+    (first,) = tab.workspace.files
+    commit(tab, Draft(tab.workspace).with_file(sheets(1)), "Added")
+    (added,) = tab.workspace.history
+    commit(tab, Draft(tab.workspace).without_file(first), "Removed")
+    with pytest.raises(InputError, match="would leave no sales"):
+        undone(tab.workspace, added)
 
 
 def test_a_deleted_workspace_can_be_restored_until_it_has_lain_in_the_bin_too_long(saved):

@@ -71,7 +71,7 @@ def fit_hedonic(design: Design, log_prices: np.ndarray, groups: np.ndarray) -> H
     index = None
     if np.isfinite(design.years).any():
         residuals += periods @ slopes[facts:]
-        index = smooth_trend(design.years, residuals, weights, noise)
+        index = smooth_trend(design.years, residuals, weights**Hedonic.TREND_POWER, noise)
         residuals -= index.at(design.years)
         residuals -= np.average(residuals, weights=weights)
     explained = matrix[:, :facts] @ slopes[:facts]

@@ -35,8 +35,10 @@ def _reset() -> None:
 
 
 def _drop(grid: Grid, sale: Comparable) -> None:
+    # Later edits rest on the grid's sales too, so undoing the drop must not let go of them.
+    store_edits(edits := edits_of(grid))
     with undoable(f"Dropped {sale.name}"):
-        store_edits(edits_of(grid).dropping(sale.id))
+        store_edits(edits.dropping(sale.id))
 
 
 def chosen_sales(grid: Grid) -> None:

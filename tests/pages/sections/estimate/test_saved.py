@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from core import InputError
+from core.data.filters import Filters
 from core.workspace.archive import pack, unpack
 from core.workspace.sales import Draft
+from core.workspace.state import basis_of
 from tests.screens import amount, charts, enter, labelled, press, run, space, text
 from tests.simulate import simulated_sales
 
@@ -62,7 +65,8 @@ def test_it_reopens_as_it_stood_whatever_has_changed_and_is_updated_in_a_step(ap
     changes = app.table[0].value.set_index(" ")
     assert changes.loc["Sales"].tolist() == [str(EARLY.sum()), str((~EARLY).sum())]
     assert "95% of homes" in text(app) and amount(app) != stood[0]
-    assert "4 comparables of yours" in text(app)
+    assert "4 chosen comparables" in text(app) and "edits are kept" not in text(app)
+    assert changes.loc["Comparables", "Now"].startswith("4 sales")
     assert figures(press(app, "Undo")) == stood
     assert space(app).settings["estimate.level"] == 95
 
@@ -97,14 +101,39 @@ def test_saved_is_said_only_after_the_write(app, monkeypatch):
     assert len(space(app).valuations) == 1
 
 
+def test_nothing_is_called_saved_in_a_workspace_that_another_tab_has_deleted(app):
+    tab = enter(app, "Bedrooms", 5.0).session_state["tab"]
+    tab.saved.delete()
+    with pytest.raises(InputError, match="deleted in another tab"):
+        tab.commit(Draft(tab.workspace).changed(valuations={"new": {}}).workspace, {})
+    assert "new" not in tab.workspace.valuations
+    assert "deleted in another tab" in text(run(app))
+
+
+def test_undoing_a_drop_keeps_the_facts_and_edits_made_since(app):
+    def names():
+        return [each.value.split("**")[1][4:] for each in app.markdown if " · " in each.value[:7]]
+
+    run(app, tab="Comparables")
+    before = names()
+    enter(enter(press(app, "Drop"), "Bedrooms", 5.0), "Weight", 4.0)
+    price = amount(app)
+    assert len(names()) == len(before) - 1 == 3
+    assert amount(press(app, "Undo")) == price
+    assert names() == before
+    assert 4 in space(app).settings["grid.weights"].values()
+
+
 def test_another_unit_converts_the_form_and_the_saved_homes(app, visit):
     price, today = amount(app), amount(app, "Estimate today")
+    stood = figures(app)
     enter(run(visit(), tab="Files and units"), "Area unit", "m²")
     app = run(visit(page="estimate"), tab="Saved")
     assert labelled(app.number_input, "Living area").value == pytest.approx(222.967, abs=0.001)
     assert [amount(app), amount(app, "Estimate today")] == pytest.approx([price, today], rel=0.005)
-    assert amount(press(app, "Reopen")) == price
-    assert labelled(enter(app, "Living area", 200.0).number_input, "Living area").value == 200
+    assert figures(press(app, "Reopen")) == stood
+    assert labelled(app.number_input, "Living area").value == pytest.approx(2400)
+    assert "m²" in figures(press(app, "Bring up to date"))[-1][0]
 
 
 def test_a_version_1_valuation_opens_with_its_figures_as_they_stood(visit):
@@ -120,7 +149,7 @@ def test_a_version_1_valuation_opens_with_its_figures_as_they_stood(visit):
     assert "1 June 2025" in dated
     for part in ("$551,800", "$533,700", "$573,300", "$548,000", "+$1,500*", "−$7,000*", "40.0%"):
         assert part in grid
-    assert "facts that nobody gave" in text(app)
+    assert "facts that nobody gave" in text(app) and "1 fact given" in text(app)
     assert labelled(app.number_input, "Bathrooms").value is None
     assert charts(run(app, tab="Why this price"))[0]["data"][0]["text"][-1].endswith("562,100")
     assert "nobody gave" not in text(press(app, "Bring up to date"))
@@ -128,3 +157,17 @@ def test_a_version_1_valuation_opens_with_its_figures_as_they_stood(visit):
     enter(run(visit(), tab="Files and units"), "Area unit", "sq ft")
     area = labelled(visit(page="estimate").number_input, "Living area").value
     assert area == pytest.approx(2152.78, abs=0.01)
+
+
+@pytest.mark.parametrize("was_kept", [True, False])
+def test_a_version_1_valuation_finds_its_sales_or_says_that_it_cannot(app, visit, was_kept):
+    data = upload(visit(), SALES[~EARLY].to_csv(index=False).encode(), "late.csv", box=1)
+    space(data).filters = Filters(first_month="2025-01")
+    # As the upgrade leaves it: with the workspace's sales of that day, and no whole grid.
+    (saved,) = space(data).valuations.values()
+    saved |= {"basis": basis_of(space(data)), "sales": saved["sales"] if was_kept else 33}
+    saved["grid"]["whole"] = None
+    run(data)
+    said = text(press(run(visit(page="estimate"), tab="Saved"), "Reopen"))
+    assert (f"on its own {EARLY.sum()} sales" in said) == was_kept
+    assert ("Which 33 sales it rested on was not kept" in said) != was_kept
