@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from .theme import figure
+from ..stats.splits import thinned
+from .theme import BLUE, ORANGE, faded, figure
 
 # Like street tiles, the land is light in either theme.
 _LAND = {"id": "land", "type": "background", "paint": {"background-color": "#F1F3F5"}}
@@ -27,6 +28,9 @@ _STREETS = {
 _WORLD_PIXELS = 512
 _ASSUMED_WIDTH = 640
 _CLOSEST_ZOOM = 15.5
+_MOST_SALES = 1500
+_NEARBY_SALES = 60
+_LATTICE = 50
 
 
 def map_points(points: np.ndarray, **options: Any) -> go.Scattermap:
@@ -91,3 +95,35 @@ def _view(points: np.ndarray, height: int, snug: bool) -> dict[str, Any]:
     if snug and len(near) == len(points) and zoom < _CLOSEST_ZOOM:
         return {}
     return {"center": {"lat": float(latitude), "lon": float(longitude)}, "zoom": float(zoom)}
+
+
+def location_picker(sales: np.ndarray, home: np.ndarray | None, *, tiles: bool) -> go.Figure:
+    """For a click that places a home. It shows the market, or the home's surroundings.
+
+    Plotly reports clicks only on points, so an unseen lattice of them covers the view.
+    """
+    sales = sales[np.isfinite(sales).all(axis=1)]
+    shown = view = thinned(sales, _MOST_SALES)
+    pins = []
+    if home is not None:
+        nearby = sales[np.argsort(np.abs(sales - home).sum(axis=1))[:_NEARBY_SALES]]
+        shown, view = (
+            np.unique(np.vstack([shown, nearby]), axis=0),
+            np.vstack([nearby, 2 * home - nearby]),
+        )
+        pins = [map_points(home, marker={"size": 18, "color": ORANGE}, hoverinfo="skip")]
+    steady = {"hovertemplate": "Put the home here<extra></extra>"}
+    traces = [
+        map_points(_lattice(view), marker={"size": 6, "color": faded(BLUE, 0)}, **steady),
+        map_points(shown, marker={"size": 6, "color": faded(BLUE, 0.55)}, **steady),
+        *pins,
+    ]
+    return base_map(view, *traces, tiles=tiles, height=380).update_layout(showlegend=False)
+
+
+def _lattice(view: np.ndarray) -> np.ndarray:
+    low, high = np.quantile(view, [0.01, 0.99], axis=0)
+    reach = max((high - low).max(), 0.002) * np.linspace(-1, 1, _LATTICE)
+    latitude, longitude = (low + high) / 2
+    grid = np.meshgrid(np.clip(latitude + 0.6 * reach, -90, 90), longitude + reach)
+    return np.column_stack([axis.ravel() for axis in grid])

@@ -73,7 +73,7 @@ class CrossValidator:
         self.folds = fold_numbers(market.groups, FOLDS)
         self.prepared = lru_cache(min(32, CACHED_INPUTS // len(market)))(self._prepared)
         self._unseen = lru_cache(min(2000, CACHED_ESTIMATES // len(market)))(self._try)
-        # Scoring the valuer also fits it on all of the bench's sales.
+        # Scoring the valuer also fits it on all of these sales.
         self._fitted: dict[Recipe, Model] = {}
 
     def score(self, recipe: Recipe, progress: Progress = unwatched) -> Score:
@@ -98,7 +98,7 @@ class CrossValidator:
     def fit(
         self, recipe: Recipe, progress: Progress = unwatched, sales: Market | None = None
     ) -> Model:
-        """The recipe, fitted on `sales` or else the bench's, from which its weights always come."""
+        """The recipe, fitted on `sales` or else on its own, which always give the weights."""
         if sales is None and recipe in self._fitted:
             return self._fitted[recipe]
         if isinstance(recipe, Single):

@@ -9,9 +9,15 @@ import streamlit as st
 from core.broker.bias import BY_ESTIMATE, BY_PRICE, bias_reading
 from core.broker.costs import Advice, Stakes, advise, local_finding, stakes_example
 from core.broker.findings import weight_finding
-from core.broker.home import home_table
 from core.broker.scores import Comparison
-from core.broker.tables import FigureTable, approach_table, bias_table, cost_table, tier_table
+from core.broker.tables import (
+    FigureTable,
+    approach_table,
+    bias_table,
+    cost_table,
+    home_table,
+    tier_table,
+)
 from core.broker.tradeoff import curve_fit, trade_off
 from core.charts.broker.choices import (
     bias_by_tenth,

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.charts.location import location_picker
+from core.charts.maps import location_picker
 from core.data.market import Facts
 from core.pricing.form.fields import Form
 from core.pricing.form.location import point_of

@@ -16,10 +16,9 @@ from core.broker.costs import LOCAL, Stakes, advise, local_finding
 from core.broker.diagnostics import diagnose
 from core.broker.equation import equations, regress
 from core.broker.findings import cautions, verdict
-from core.broker.home import home_table
 from core.broker.scores import compare_all
 from core.broker.study import Specification, Study
-from core.broker.tables import tier_table
+from core.broker.tables import home_table, tier_table
 from core.broker.tradeoff import trade_off
 
 FACTS = ("Lot area", "Bathrooms", "Storeys", "Driveway")

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from core.charts.reasons import waterfall
+from core.charts.estimate import waterfall
 from core.models.valuer.reasons import Reason, Reasons
 from core.pricing.form.fields import form_for
 from core.pricing.what_if import WhatIf

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.charts.what_if import asking_in_range
+from core.charts.estimate import asking_in_range
 from core.data.market import Facts
 from core.formats import percent
 from core.models.valuer.model import Estimate, Valuer

@@ -2,7 +2,7 @@
 
 from plotly.graph_objects import Figure
 
-from core.charts.reasons import waterfall
+from core.charts.estimate import waterfall
 from core.data.market import Facts
 from core.models.valuer.model import Estimate, Valuer
 from core.pricing.words import main_reasons, reasons_for, reasons_sentence

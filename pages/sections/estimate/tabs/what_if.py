@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.charts.what_if import price_curve
+from core.charts.estimate import price_curve
 from core.data.columns import COORDINATE_ROLES, Role
 from core.data.market import Facts
 from core.formats import money
