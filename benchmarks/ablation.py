@@ -15,9 +15,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.holdouts import market_folders
+from benchmarks.holdouts import market_folders, sales_in
 from core.data.market import Market
-from core.data.reading import read_sales
 from core.features.main_facts import main_facts
 from core.models.valuer.ensemble.members import MEMBERS, Member
 from core.models.valuer.model import fit
@@ -25,8 +24,6 @@ from core.stats.metrics import interval_score, rmsle
 from core.stats.splits import fold_numbers
 
 FOLDS, MOST_SALES, FEW_FACTS, LEVEL = 4, 8000, 4, 0.9
-# Known only once a home is on the market, though the reader does not set it aside.
-HIDDEN = {"DTO": True}
 Switch = Callable[[], AbstractContextManager[Any]]
 
 
@@ -66,7 +63,7 @@ PARTS: dict[str, Switch] = {member.name: partial(without_member, member) for mem
     for name, target, value in (
         ("Head start", "~settings.Blending.HEAD_START", 0.0),
         ("Learned weights", "~settings.Blending.PRIOR_SALES", 1e9),
-        ("Variance weights", "~ensemble.variance.VarianceModel.weights", _ones),
+        ("Variance weights", "~ensemble.blend.VarianceModel.weights", _ones),
         ("Pattern submodels", "~ensemble.submodels.PatternSubmodels.mixed", _same),
         ("Derived facts", "features.derived.DerivedFacts.fit", _no_derived),
         ("Implied categories", "features.design.find_implications", lambda codes: []),
@@ -105,7 +102,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", metavar="NAME")
     args = parser.parse_args()
     markets = {
-        folder.name: read_sales(folder / "sales.csv", set_aside=HIDDEN).sampled(MOST_SALES)
+        folder.name: sales_in(folder).sampled(MOST_SALES)
         for folder in market_folders(args.markets, args.only)
     }
     whole = np.array([cross_validated(market) for market in markets.values()])

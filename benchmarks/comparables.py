@@ -10,14 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
-from benchmarks.holdouts import market_folders, read_holdout
+from benchmarks.holdouts import market_folders, read_holdout, sales_in
 from core.comparables.edits import GridEdits
 from core.comparables.grid import build_grid, market_rates
 from core.comparables.search import find_comparables, points_of
 from core.data.columns import Column, Role
 from core.data.homes.reading import read_homes
 from core.data.market import Market
-from core.data.reading import read_sales
 from core.models.valuer.model import Valuer, fit
 from core.stats.distances import offsets_km
 from core.stats.metrics import mdape
@@ -50,7 +49,7 @@ def nearest_on_map(market: Market, homes: pd.DataFrame) -> np.ndarray:
 
 def measure(folder: Path, sample: int | None) -> dict[str, float] | None:
     """Median errors. Without coordinates, the nearest sales are the most similar ones."""
-    market = read_sales(folder / "sales.csv")
+    market = sales_in(folder)
     area = market.feature(Role.LIVING_AREA) or market.feature(Role.LOT_AREA)
     if area is None:
         return None

@@ -11,10 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.holdouts import market_folders, read_holdout
+from benchmarks.holdouts import market_folders, read_holdout, sales_in
 from core.data.columns import Column, Role
 from core.data.homes.reading import read_homes
-from core.data.reading import read_sales
 from core.features.main_facts import main_facts
 from core.models.valuer.model import Valuer, fit
 from core.stats import metrics
@@ -35,7 +34,7 @@ def scored(
 
 
 def report(folder: Path) -> None:
-    valuer = fit(market := read_sales(folder / "sales.csv"))
+    valuer = fit(market := sales_in(folder))
     table, prices = read_holdout(folder, market.price.name)
     homes, random = read_homes(table, market).facts, np.random.default_rng(0)
     main = sorted(main_facts(market), key=lambda column: column.role is not Role.LIVING_AREA)

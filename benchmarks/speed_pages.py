@@ -48,7 +48,8 @@ def opened(browser: Browser, server: Server, *selectors: str) -> tuple[Page, lis
 def type_size(page: Page, step: int) -> Locator:
     """A value that the form has not seen yet."""
     field = page.get_by_role("spinbutton").first
-    field.fill(f"{float(field.input_value()) * (1.03 + step / 1000) + 1:.0f}")
+    shown = field.input_value() or (field.get_attribute("placeholder") or "").removeprefix("e.g. ")
+    field.fill(f"{float(shown.replace(',', '')) * (1.03 + step / 1000) + 1:.0f}")
     page.wait_for_timeout(200)
     return field
 

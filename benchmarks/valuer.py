@@ -24,10 +24,9 @@ import pandas as pd
 from lightgbm import LGBMRegressor
 
 from benchmarks.autogluon_rival import run_autogluon
-from benchmarks.holdouts import market_folders, read_holdout
+from benchmarks.holdouts import HIDDEN, market_folders, read_holdout, sales_in
 from core.data.columns import Role
 from core.data.homes.reading import read_homes
-from core.data.reading import read_sales
 from core.models.valuer.model import Valuer, fit
 from core.stats import metrics
 
@@ -99,7 +98,7 @@ def peak_megabytes() -> float:
 
 def homeworth(folder: Path, effort: str) -> Result:
     """The fit's time includes reading and screening the file."""
-    took, valuer = seconds(lambda: fit(read_sales(folder / "sales.csv"), effort))
+    took, valuer = seconds(lambda: fit(sales_in(folder), effort))
     homes, prices = read_holdout(folder, valuer.market.price.name)
 
     def score(homes: pd.DataFrame) -> tuple[float, tuple[str, ...]]:
@@ -140,9 +139,9 @@ def common_sense(valuer: Valuer, homes: pd.DataFrame) -> str:
 
 def rival(folder: Path, name: str) -> Result:
     """500 trees on the file's own columns, alone or under MAPIE's five-fold cross-conformal."""
-    price = read_sales(folder / "sales.csv").price.name
+    price = sales_in(folder).price.name
     sales, homes = (pd.read_csv(folder / f"{part}.csv") for part in ("sales", "holdout"))
-    table = pd.concat([sales, homes]).drop(columns=price)
+    table = pd.concat([sales, homes]).drop(columns=[price, *HIDDEN], errors="ignore")
     for column in table.select_dtypes("str"):
         table[column] = pd.factorize(table[column], sort=True)[0]
     known, homes_table = table.iloc[: len(sales)], table.iloc[len(sales) :]
@@ -174,7 +173,7 @@ def report(folder: Path, efforts: list[str], autogluon: str | None) -> None:
         results[name] = alone(rival, folder, name)
     if autogluon:
         price, limit = (
-            read_sales(folder / "sales.csv").price.name,
+            sales_in(folder).price.name,
             30 * results["quick"].fit_seconds,
         )
         its = run_autogluon(
