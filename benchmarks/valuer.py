@@ -10,6 +10,7 @@ import argparse
 import resource
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
@@ -98,6 +99,7 @@ def peak_megabytes() -> float:
 
 def homeworth(folder: Path, effort: str) -> Result:
     """The fit's time includes reading and screening the file."""
+    warnings.simplefilter("ignore", UserWarning)
     took, valuer = seconds(lambda: fit(sales_in(folder), effort))
     homes, prices = read_holdout(folder, valuer.market.price.name)
 
@@ -142,8 +144,8 @@ def rival(folder: Path, name: str) -> Result:
     price = sales_in(folder).price.name
     sales, homes = (pd.read_csv(folder / f"{part}.csv") for part in ("sales", "holdout"))
     table = pd.concat([sales, homes]).drop(columns=[price, *HIDDEN], errors="ignore")
-    for column in table.select_dtypes("str"):
-        table[column] = pd.factorize(table[column], sort=True)[0]
+    for column in table.select_dtypes(["str", object]):
+        table[column] = pd.factorize(table[column].astype("str"), sort=True)[0]
     known, homes_table = table.iloc[: len(sales)], table.iloc[len(sales) :]
     target, prices = np.log(sales[price]), homes[price].to_numpy(float)
     trees = LGBMRegressor(n_estimators=500, learning_rate=0.05, verbose=-1)

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..errors import InputError
-from .options import add_reading
+from .options import add_reading, choices_from
 
 # The settings beside it keep the server on loopback and send no usage statistics.
 _SCRIPT = Path(__file__).resolve().parents[2] / "app.py"
@@ -31,7 +31,7 @@ def run(args: Namespace) -> None:
         options.append(f"--server.port={args.port}")
     if args.sales is not None:
         _announce(args)
-    elif args.price or args.date_order or args.sheet:
+    elif choices_from(args):
         raise InputError("An option for reading sales needs SALES. Name the file too.")
     # By name, so that `core` holds no Streamlit import; in this process, so that signals reach it.
     sys.argv = ["streamlit", "run", str(_SCRIPT), *options]
@@ -43,7 +43,7 @@ def _announce(args: Namespace) -> None:
     from ..workspace.sales import read_workspace
     from ..workspace.start import Start
 
-    start = Start(args.sales, args.price, args.date_order, args.sheet)
+    start = Start(args.sales, choices_from(args))
     draft = start.draft()
     read_workspace(draft.workspace, draft.tables.__getitem__)
     start.announce()

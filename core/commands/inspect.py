@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ..formats import counted, listed, money
-from .options import add_json, add_reading, print_json
+from .options import ANSWERING, add_json, add_reading, print_json, reading_from
 
 if TYPE_CHECKING:
     from ..data.record import Reading
@@ -20,10 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from ..data.reading import inspect_sales
-
-    source = args.sales[0] if len(args.sales) == 1 else args.sales
-    reading = inspect_sales(source, price=args.price, date_order=args.date_order, sheet=args.sheet)
+    reading = reading_from(args, args.sales[0] if len(args.sales) == 1 else args.sales)
     if args.json:
         print_json(_as_json(reading))
     else:
@@ -45,6 +43,9 @@ def _as_json(reading: "Reading") -> dict[str, Any]:
         "set_aside": {column.name: column.set_aside for column in reading.set_aside},
         "excluded": reading.excluded,
         "roles": {column.name: column.role for column in market.columns},
+        "unrecognised": [column.name for column in market.features if not column.is_recognised],
+        "doubts": [asdict(doubt) for doubt in reading.doubts],
+        "additions": [asdict(addition) for addition in reading.additions],
         "notes": {column.name: column.note for column in market.columns if column.note},
         "unreadable": {cells.column: cells.count for cells in reading.unreadable},
         "flagged": len(reading.flagged),
@@ -59,6 +60,9 @@ def _as_lines(reading: "Reading") -> Iterator[str]:
     yield reading.summary
     median = money(reading.median_price, market.currency, digits=None)
     yield f"{counted(reading.rows_read, 'row')} read; the median price is {median}."
+    yield from (f"{addition.file}: {addition.sentence}" for addition in reading.additions)
+    if reading.doubts:
+        yield from ("\nDoubts", *(f"  {doubt.text}" for doubt in reading.doubts), f"  {ANSWERING}")
     sections: dict[str, dict[str, Any]] = {
         "Columns": {
             column.name: ". ".join(filter(None, [column.role.capitalize(), column.note]))

@@ -6,8 +6,14 @@ from argparse import ArgumentParser, Namespace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
+
 if TYPE_CHECKING:
     from ..data.market import Market
+    from ..data.reading import Source
+    from ..data.record import Reading
+
+ANSWERING = 'Answer with --role "COLUMN=ROLE", --use COLUMN or --set-aside COLUMN.'
 
 
 def add_sales(parser: ArgumentParser) -> None:
@@ -21,6 +27,43 @@ def add_reading(parser: ArgumentParser) -> None:
         "--date-order", choices=["dmy", "mdy"], help="how to read dates like 03/04/2025"
     )
     parser.add_argument("--sheet", help="the sheet of a workbook that holds the sales")
+    parser.add_argument("--encoding", help="of a text file, such as utf-8 or cp1250")
+    for flag, shape, advice in (
+        ("--role", "COLUMN=ROLE", 'such as "tot_sf=living area"; "=sale date" says that none is'),
+        ("--use", "COLUMN", "a fact about the home that is known before it sells"),
+        ("--set-aside", "COLUMN", "a column that must not price a home"),
+        ("--same-as", "COLUMN=COLUMN", "a column, and what a later file calls it"),
+    ):
+        kind = pair if "=" in shape else str
+        parser.add_argument(
+            flag, metavar=shape, type=kind, action="append", default=[], help=advice
+        )
+
+
+def pair(text: str) -> tuple[str, str]:
+    left, right = text.rsplit("=", 1)
+    return left.strip(), right.strip()
+
+
+def choices_from(args: Namespace) -> dict[str, Any]:
+    """For `read_sales`, without those not given."""
+    choices = {name: getattr(args, name) for name in ("price", "date_order", "sheet", "encoding")}
+    choices["roles"] = {column: role.lower() for column, role in args.role}
+    choices["set_aside"] = dict.fromkeys(args.use, False) | dict.fromkeys(args.set_aside, True)
+    return {name: value for name, value in (choices | {"same_as": args.same_as}).items() if value}
+
+
+def reading_from(args: Namespace, source: "Source") -> "Reading":
+    from ..data.reading import inspect_sales
+    from ..data.text.headers import read_header
+
+    reading = inspect_sales(source, **choices_from(args))
+    names = [name for column in reading.market.columns for name in (column.name, *column.headers)]
+    known = {read_header(name).key for name in (*names, *reading.cells)}
+    for name in (*args.use, *args.set_aside):
+        if read_header(name).key not in known:
+            raise InputError(f'The sales have no column "{name}".')
+    return reading
 
 
 def add_terms(parser: ArgumentParser) -> None:
@@ -37,9 +80,10 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def market_from(args: Namespace) -> "Market":
-    from ..data.reading import read_sales
-
-    return read_sales(args.sales, price=args.price, date_order=args.date_order, sheet=args.sheet)
+    reading = reading_from(args, args.sales)
+    if reading.doubts:
+        tell(*(doubt.text for doubt in reading.doubts), ANSWERING)
+    return reading.market
 
 
 def show_progress(share: float, step: str = "Learning from the sales") -> None:

@@ -44,7 +44,7 @@ def _columns(args: Namespace) -> tuple["np.ndarray", "np.ndarray"]:
 
     if args.price is None:
         raise InputError("Name the column of sale prices too, with --price COLUMN.")
-    table = choose_sheet(read_file(args.sales), args.sheet)
+    table = choose_sheet(read_file(args.sales, args.encoding), args.sheet)
     return amounts_in(table, args.estimate), amounts_in(table, args.price)
 
 

@@ -50,6 +50,20 @@ COORDINATE_ROLES = frozenset({Role.LATITUDE, Role.LONGITUDE})
 LOCATION_ROLES = PLACE_ROLES | COORDINATE_ROLES
 YEAR_ROLES = frozenset({Role.YEAR_BUILT, Role.YEAR})
 CATEGORY_ROLES = PLACE_ROLES | {Role.STATUS, Role.SALE_TERMS, Role.PROPERTY_TYPE, Role.CATEGORY}
+BUILDING_ROLES = (Role.LIVING_AREA, Role.BEDROOMS, Role.YEAR_BUILT)
+# What the check after an upload shows, in its order.
+KEY_ROLES = (
+    *(Role.PRICE, Role.SALE_DATE, Role.LIVING_AREA, Role.LOT_AREA, Role.BEDROOMS, Role.BATHS),
+    *(Role.YEAR_BUILT, Role.PROPERTY_TYPE, Role.NEIGHBOURHOOD),
+)
+# Roles that say only what kind of values a column has, and not what they mean.
+PLAIN_ROLES = frozenset({Role.QUANTITY, Role.CATEGORY, Role.GRADE, Role.AREA, Role.YEAR})
+# Only one column can have each of these.
+SINGLE_ROLES = (
+    frozenset(Role)
+    - PLAIN_ROLES
+    - {*(Role.SALE_TERMS, Role.DAYS_ON_MARKET, Role.IDENTIFIER, Role.DATE, Role.TEXT)}
+)
 # Roles that describe the deal or name the home; they are never facts that a model prices.
 NON_FACT_ROLES = (
     DATE_ROLES
@@ -105,6 +119,11 @@ class Column:
     # Why the column may not price a home.
     set_aside: str | None = None
     note: str | None = None
+    # Why its role may be wrong, until the user has said.
+    doubt: str | None = None
+    # Whether it is known to be a fact about the home. Any other may help the model, but stays off
+    # the main form, the grid and a client's report.
+    is_recognised: bool = True
     origin: Origin = Origin()
 
     @property
@@ -117,6 +136,11 @@ class Column:
     def headers(self) -> tuple[str, ...]:
         """The file's columns that this one is read from."""
         return self.origin.headers or (self.name,)
+
+    @property
+    def subject(self) -> str:
+        """The words that say what it is: its header, or for a fact out of a list, its key."""
+        return self.headers[0] if self.origin.member or not self.origin.pattern else self.name
 
     @property
     def is_categorical(self) -> bool:

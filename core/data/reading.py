@@ -1,7 +1,9 @@
 """From tables to a market."""
 
 import json
-from collections.abc import Sequence
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -11,9 +13,11 @@ import pandas as pd
 
 from ..errors import InputError
 from ..formats import listed
-from .columns import TEXT_ROLES, Column, Role
+from ..stats.robust import rank_correlation
+from .columns import KEY_ROLES, TEXT_ROLES, Column, Role
+from .corrections import corrected
 from .files.combining import combine
-from .files.delimited import OVERFLOW
+from .files.layout import HIDDEN, OVERFLOW
 from .files.tables import Table, choose_sheet, read_file, read_tables, table_of
 from .market import Market, digest_of
 from .options import DATE_ORDERS, ReadOptions, Rule
@@ -22,9 +26,13 @@ from .record import Reading, Screened, Unreadable
 from .samples import SAMPLES, names_sample
 from .schema.description import describe
 from .schema.kinds import ORDINARY_TERMS, levels_with, says_valid
-from .schema.leaks import rank_correlation, set_aside
+from .schema.leaks import set_aside
+from .schema.roles import header_meant
 from .screening.deeds import whole_lots
 from .screening.identity import home_numbers
+from .screening.marks import unsold_rows
+from .screening.overlap import additions
+from .screening.repeats import find_repeats
 from .screening.rows import Rows
 from .screening.rules import Screening, screen
 from .screening.strays import Strays, find_strays
@@ -33,27 +41,51 @@ from .text.values import CellsByHeader, cells_for, read_column, settle_coordinat
 Source: TypeAlias = str | Path | Sequence[str | Path] | pd.DataFrame
 
 
-def read_sales(source: Source, *, sheet: str | None = None, **choices: Any) -> Market:
+def read_sales(source: Source, **choices: Any) -> Market:
     """The market in a file, several files, a DataFrame or a sample ("ames", "windsor").
 
-    `choices` are those of `ReadOptions`, such as `price="Sold for"` or `date_order="dmy"`.
+    `choices` are `sheet`, `encoding` and those of `ReadOptions`, such as `price="Sold for"` or
+    `roles={"tot_sf": "living area"}`. Each doubt about the reading is a warning.
     """
-    return inspect_sales(source, sheet=sheet, **choices).market
+    reading = inspect_sales(source, **choices)
+    for doubt in reading.doubts:
+        warnings.warn(doubt.text, stacklevel=2)
+    return reading.market
 
 
-def inspect_sales(source: Source, *, sheet: str | None = None, **choices: Any) -> Reading:
+def inspect_sales(
+    source: Source, *, sheet: str | None = None, encoding: str | None = None, **choices: Any
+) -> Reading:
     """As `read_sales`, with the record of how the market was read."""
-    chosen = {name: choice for name, choice in choices.items() if choice is not None}
-    if isinstance(source, pd.DataFrame):
-        return read_market([table_of(source, "Sales")], ReadOptions(**chosen), "Sales")
     if isinstance(source, str) and names_sample(source):
-        options = replace(sample_options(source), **chosen)
+        options = with_choices(sample_options(source), choices, sample_tables(source))
         return read_sample(source, options, SAMPLES[source].title)
-    paths = [source] if isinstance(source, str | Path) else source
-    if not paths:
+    if isinstance(source, pd.DataFrame):
+        tables, name = [table_of(source, "Sales")], "Sales"
+    elif paths := [source] if isinstance(source, str | Path) else source:
+        tables = [choose_sheet(read_file(path, encoding), sheet) for path in paths]
+        name = Path(paths[0]).stem
+    else:
         raise InputError("No file was given. Name a file of sales.")
-    tables = [choose_sheet(read_file(path), sheet) for path in paths]
-    return read_market(tables, ReadOptions(**chosen), Path(paths[0]).stem)
+    return read_market(tables, with_choices(ReadOptions(), choices, tables), name)
+
+
+def with_choices(
+    options: ReadOptions, choices: Mapping[str, Any], tables: Sequence[Table]
+) -> ReadOptions:
+    """From a command or a call, where roles are words and a header may be mistyped."""
+    chosen = {name: choice for name, choice in choices.items() if choice is not None}
+    headers = [header for table in tables for header in table.cells]
+    for name, word in chosen.pop("roles", {}).items():
+        column = name and header_meant(name, headers)
+        if name and not column:
+            raise InputError(f'The sales have no column "{name}".')
+        if word not in tuple(Role):
+            raise InputError(f'There is no role "{word}". Choose from {listed(list(Role))}.')
+        options = options.with_role(column or None, Role(word))
+    aside = {header_meant(n, headers) or n: to for n, to in chosen.pop("set_aside", {}).items()}
+    same = tuple(map(tuple, chosen.pop("same_as", ())))
+    return replace(options, set_aside=aside, same_as=same, **chosen)
 
 
 def sample_options(name: str) -> ReadOptions:
@@ -74,22 +106,31 @@ def sample_tables(name: str) -> tuple[Table, ...]:
 
 def read_sample(name: str, options: ReadOptions, title: str) -> Reading:
     reading = read_market(sample_tables(name), options, title)
-    return replace(reading, market=replace(reading.market, is_sample=True))
+    # Every column of a sample is a fact, by its authors' word.
+    columns = tuple(replace(column, is_recognised=True) for column in reading.market.columns)
+    market = replace(reading.market, columns=columns, is_sample=True)
+    return replace(reading, market=market, options=replace(options, without_roles=KEY_ROLES))
 
 
 def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Reading:
     """The market in these tables, one for each file, oldest first."""
     if options.date_order not in (None, *DATE_ORDERS):
         raise InputError(f'The date order is "dmy" or "mdy", not "{options.date_order}".')
-    combined = combine(tables)
-    grid = dict(combined.grid)
-    overflow = grid.pop(OVERFLOW, None)
-    misaligned = np.zeros(len(combined.ids), bool) if overflow is None else overflow.codes >= 0
+    combined = combine(tables, options)
+    grid, files = dict(combined.grid), combined.files
+    misaligned, hidden = (
+        grid.pop(mark).codes >= 0 if mark in grid else np.zeros(len(files), bool)
+        for mark in (OVERFLOW, HIDDEN)
+    )
     columns, currency, area_unit = describe(grid, options)
-    rows, unreadable = _typed_rows(columns, grid)
-    screening = screen(rows, combined.files, misaligned, options)
-    ids = pd.Index(combined.ids[screening.id_rows])
-    sales, strays = _sales(rows, screening, ids, combined.files, options)
+    given, unreadable = _typed_rows(columns, grid)
+    unsold = unsold_rows(given)
+    repeats = find_repeats(given, files, unsold, ~misaligned)
+    ids = pd.Index(combined.ids[repeats.id_rows])
+    current = ~(repeats.overlapping | repeats.superseded | repeats.copies)
+    rows, applied = corrected(given, combined.cells, ids, current, options)
+    screening = screen(rows, repeats, misaligned, hidden, options)
+    sales, strays = _sales(rows, screening, ids, files, options)
     dates, stray_reasons = rows.dates.copy(), pd.Series(dtype="str")
     for each in strays:
         positions = np.flatnonzero(screening.sales)[each.rows]
@@ -119,10 +160,14 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
         median_price=float(np.median(prices)),
         first_sale=pd.Timestamp(dates.min()) if len(dates) else None,
         last_sale=pd.Timestamp(dates.max()) if len(dates) else None,
-        unreadable=tuple(
-            _unreadable(column, grid, unreadable[column.name])
-            for column in columns
-            if column.name in unreadable
+        unreadable=tuple(_unreadable(columns, grid, unreadable)),
+        options=options,
+        corrected=applied,
+        left_out=rows.table.set_axis(ids)[current & ~screening.sales & ~screening.listings],
+        additions=tuple(
+            additions(
+                given, files, repeats.firsts, ~unsold, screening.sales, [t.name for t in tables]
+            )
         ),
         strays=stray_reasons,
         screened=tuple(
@@ -144,10 +189,17 @@ def _typed_rows(columns: list[Column], grid: CellsByHeader) -> tuple[Rows, dict[
     return Rows(columns, fill_blank_parts(columns, values, blank), texts), unreadable
 
 
-def _unreadable(column: Column, grid: CellsByHeader, rows: np.ndarray) -> Unreadable:
-    cells = cells_for(column, grid).take(rows)
-    commonest = np.argsort(-cells.counts, kind="stable")[:5]
-    return Unreadable(column.name, cells.filled, tuple(cells.texts.take(commonest).to_pylist()))
+def _unreadable(
+    columns: list[Column], grid: CellsByHeader, rows: Mapping[str, np.ndarray]
+) -> Iterator[Unreadable]:
+    for column in columns:
+        counts = Counter(grid[column.name].errors if column.name in grid else {})
+        if column.name in rows:
+            cells = cells_for(column, grid).take(rows[column.name])
+            counts.update(dict(zip(cells.texts.to_pylist(), cells.counts.tolist(), strict=True)))
+        if counts:
+            examples = tuple(text for text, _ in counts.most_common(5))
+            yield Unreadable(column.name, counts.total(), examples)
 
 
 def _sales(

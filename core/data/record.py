@@ -8,9 +8,11 @@ import pandas as pd
 
 from ..formats import counted, month
 from .columns import Column
+from .doubts import Doubt, doubts_about
 from .market import Market
-from .options import Rule
+from .options import ReadOptions, Rule
 from .screening.oddities import flag_odd_sales
+from .screening.overlap import Addition
 from .screening.rows import Rows
 
 
@@ -49,6 +51,17 @@ class Reading:
     strays: pd.Series
     # Only the rules that catch a row.
     screened: tuple[Screened, ...]
+    # The rows that screening leaves out, typed like the sales, but for repeats and listings.
+    left_out: pd.DataFrame
+    # What each file after the first brought.
+    additions: tuple[Addition, ...]
+    options: ReadOptions
+    # By sale id, the key of its correction among the options.
+    corrected: dict[int, str]
+
+    @cached_property
+    def doubts(self) -> tuple[Doubt, ...]:
+        return doubts_about(self.market, self.options)
 
     @cached_property
     def flagged(self) -> pd.Series:
@@ -73,16 +86,18 @@ class Reading:
     def summary(self) -> str:
         """`822 closed sales, January 2024 to July 2026; price from ClosePrice; ...`"""
         sales = counted(len(self.market), "closed sale")
-        if any(caught.rule is Rule.UNSOLD and not caught.on for caught in self.screened):
-            sales = f"{counted(len(self.market), 'home')}, unsold ones at their asking prices"
+        ids = {caught.rule: caught.ids for caught in self.screened}
+        if unsold := self.market.sales.index.isin(ids.get(Rule.UNSOLD, [])).sum():
+            sales = f"{counted(len(self.market), 'home')}, {unsold:,} unsold at their asking prices"
         if (dates := self.market.dates) is not None:
             sales += ", " + " to ".join(dict.fromkeys([month(dates.min()), month(dates.max())]))
         aside = f"{counted(len(self.set_aside), 'column')} set aside" if self.set_aside else ""
         doubted = f"a likely slip in {counted(len(self.strays), 'sale')} taken as unknown"
-        parts = [
-            sales,
-            f"price from {self.market.price.name}",
-            aside,
-            doubted * bool(len(self.strays)),
-        ]
+        parts = [sales, f"price from {self.market.price.name}", aside]
+        parts += [doubted] * bool(len(self.strays))
+        if Rule.HIDDEN in ids:
+            fate = "left out" if Rule.HIDDEN in self.excluded else "let in"
+            parts.append(f"{counted(len(ids[Rule.HIDDEN]), 'row')} that the workbook hides {fate}")
+        if self.corrected:
+            parts.append(f"{counted(len(self.corrected), 'sale')} corrected by you")
         return "; ".join(filter(None, parts)) + "."

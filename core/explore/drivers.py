@@ -10,7 +10,8 @@ from ..data.market import Market
 from ..errors import InputError
 from ..features.design import model_columns
 from ..formats import listed, percent
-from .grouping import bands, explained_share, has_order, numbers, pooled, varying
+from ..stats.groups import bands, explained_share, pooled
+from .grouping import has_order, numbers, varying
 
 DIRECTIONS = ("Price rises with it", "Price falls with it", "No one direction", "A category")
 RISES, FALLS, MIXED, UNORDERED = DIRECTIONS

@@ -8,10 +8,11 @@ import pandas as pd
 from ..data.columns import DATE_ROLES, TEXT_ROLES, Column, Role
 from ..data.market import Market
 from ..formats import counted, money
+from ..stats.groups import bands
 from ..stats.splits import thinned
 from .distribution import Box, box_of
 from .drivers import band_count, rank_drivers
-from .grouping import bands, enough_sales, has_order, numbers, value_text, varying
+from .grouping import enough_sales, has_order, numbers, value_text, varying
 
 MOST_POINTS = 3000
 MOST_LEVELS = 40

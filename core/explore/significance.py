@@ -11,8 +11,8 @@ from ..data.columns import Column, Role
 from ..data.market import Market
 from ..errors import InputError
 from ..formats import counted, first_few
+from ..stats.groups import pooled
 from .drivers import rank_drivers
-from .grouping import pooled
 
 PRICE_TESTS = {"ANOVA": stats.f_oneway, "Kruskal-Wallis": stats.kruskal}
 _MOST_PAIRED = 60

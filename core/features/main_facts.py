@@ -48,7 +48,9 @@ def main_facts(market: Market, count: int = 10) -> tuple[Column, ...]:
     candidates = [
         column
         for column in market.features
-        if column.role not in _NEVER_ASKED and sales[column.name].nunique() > 1
+        if column.is_recognised
+        and column.role not in _NEVER_ASKED
+        and sales[column.name].nunique() > 1
     ]
     inputs = {column: _as_number(column, sales[column.name], residuals) for column in candidates}
     known = {column: sales[column.name].notna().mean() for column in candidates}

@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from ..data.columns import Role
 from ..data.files.tables import Table, read_tables
 from ..data.market import digest_of
 from ..data.options import ReadOptions
@@ -39,8 +38,8 @@ class Draft:
 
     def with_choice(self, option: str, column: str, value: Any) -> "Draft":
         """With one column's entry in one of the options that go by column."""
-        if value is Role.PRICE:
-            return self.with_options(price=column)
+        if option == "roles":
+            return self.changed(options=self.workspace.options.with_role(column, value))
         return self.with_options(
             **{option: {**getattr(self.workspace.options, option), column: value}}
         )

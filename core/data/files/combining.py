@@ -11,9 +11,10 @@ import pyarrow as pa
 
 from ...errors import InputError
 from ..market import IDS_PER_FILE
+from ..options import ReadOptions
 from ..text.cells import Cells, text_array
-from ..text.headers import read_header
 from .limits import check_size
+from .renames import renamed
 from .tables import Table
 
 _STEMS = 2**31
@@ -29,12 +30,17 @@ class CombinedFiles:
     rows_before: dict[int, int]
 
 
-def combine(tables: Sequence[Table]) -> CombinedFiles:
-    """The rows of each file in turn. Headers match whatever their case, spacing and order."""
+def combine(tables: Sequence[Table], options: ReadOptions) -> CombinedFiles:
+    """The rows of each file in turn, under the headers of the first that has each column."""
     sizes = [len(table.cells) for table in tables]
-    names: dict[str, str] = {}
-    frames = [table.cells.set_axis(_shared_names(table, names), axis=1) for table in tables]
-    headers = list(dict.fromkeys(header for frame in frames for header in frame.columns))
+    frames: list[pd.DataFrame] = []
+    earlier: dict[str, pd.Series] = {}
+    for table in tables:
+        frames.append(renamed(table.cells, table.name, earlier, options) if frames else table.cells)
+        earlier |= {
+            header: values for header, values in frames[-1].items() if header not in earlier
+        }
+    headers = list(earlier)
     for table, frame in zip(tables[1:], frames[1:], strict=True):
         shared = len(frame.columns.intersection(frames[0].columns))
         if 2 * shared <= max(frame.shape[1], frames[0].shape[1]):
@@ -59,17 +65,6 @@ def combine(tables: Sequence[Table]) -> CombinedFiles:
         ),
         rows_before=dict(zip(stems, (0, *breaks), strict=True)),
     )
-
-
-def _shared_names(table: Table, names: dict[str, str]) -> list[str]:
-    """The table's headers, spelled as in the files before it."""
-    own = list(table.cells.columns)
-    shared: list[str] = []
-    for header in own:
-        name = names.get(read_header(header).key, header)
-        shared.append(header if name in own or name in shared else name)
-    names.update({read_header(name).key: name for name in shared} | names)
-    return shared
 
 
 def _column(frames: list[pd.DataFrame], header: str) -> pa.Array:

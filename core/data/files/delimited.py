@@ -14,26 +14,48 @@ from charset_normalizer import from_bytes
 from pyarrow import csv as arrow_csv
 
 from ...errors import InputError
+from ..options import ENCODINGS, Question
 from ..text.cells import matches
-from .layout import HEAD_ROWS, find_header
+from .layout import HEAD_ROWS, OVERFLOW, find_header
 from .limits import check_size, check_width
 
-# The column that holds what a row has beyond the header, which means its cells have slipped.
-OVERFLOW = "Cells beyond the last column"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_UNICODE = ("utf_8", "utf_16")
+# Windows-1252 is taken unasked only if no other encoding gives a text this much less garbled.
+_CLEARER = 0.02
 _SEPARATORS = "\t;|,"
 _HEAD_BYTES = 400_000
 _BLOCK_BYTES = 2_000_000
 _BLOCK_ROWS = 10_000
 
 
-def read_delimited(content: bytes, name: str) -> tuple[list[str], list[pa.Array]]:
-    """The header (empty if there is none) and the columns under it."""
+def _as_utf8(content: bytes, name: str, encoding: str | None) -> bytes:
+    if encoding is not None:
+        try:
+            return content.decode(encoding, "replace").encode()
+        except LookupError as error:
+            raise InputError(f'There is no text encoding "{encoding}".') from error
+    found = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=1)
+    readings = {each: reading for reading in found for each in reading.could_be_from_charset}
     # The library's own ranking can take valid UTF-8 with signs such as € for Windows-1252.
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1)
-    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    data = content if decoded is None or decoded.encoding == "utf_8" else decoded.output()
-    if decoded is None or data.count(b"\0", 0, 1_000) > 5:
+    if sure := next((each for each in _UNICODE if each in readings), None):
+        return content if sure == "utf_8" else readings[sure].output()
+    if "cp1252" in readings and readings["cp1252"].chaos < min(r.chaos for r in found) + _CLEARER:
+        return readings["cp1252"].output()
+    if content.count(b"\0", 0, 1_000) > 5:
+        return content
+    raise Question(
+        f'"{name}" is not plain UTF-8, and its encoding is not clear.',
+        "encoding",
+        list(dict.fromkeys([*readings, *ENCODINGS])),
+    )
+
+
+def read_delimited(
+    content: bytes, name: str, encoding: str | None = None
+) -> tuple[list[str], list[pa.Array]]:
+    """The header (empty if there is none) and the columns under it."""
+    data = _as_utf8(content, name, encoding)
+    if data.count(b"\0", 0, 1_000) > 5:
         raise InputError(
             f'"{name}" is not text that can be read. Save it as CSV (UTF-8), Excel or Parquet.'
         )

@@ -12,7 +12,12 @@ from ..text.headers import fold
 from ..text.numbers import NumberStyle, decimal_mark, parse_numbers
 from ..text.units import CURRENCIES, UNITS
 from ..text.vocabulary import roles_named
+from .limits import check_size
 
+# The column that holds what a row has beyond the header, which means its cells have slipped.
+OVERFLOW = "Cells beyond the last column"
+# The column that marks the rows which a workbook hides, as its filters do.
+HIDDEN = "Hidden in the workbook"
 HEAD_ROWS = 60
 _TAIL_ROWS = 12
 _TOTAL = (
@@ -22,25 +27,14 @@ _TOTAL += r"(:.*|general|for .*|of .*|sales|rows|records|listings)?$"
 _STATISTIC = r"(?i)^(average|avg|mean|median|min|max|minimum|maximum|count|high|low|moyenne)s?:?$"
 _NOTICE = r"^#|^[^\pL\pN]+$|^\PN\S*(\s+\S+){6}|(?i)^page \d"
 _SHORT_NOTICE = r"^\PN(\S*(\s+\S+){3}|.*:)|(?i)^\(?\d+ (rows|records|results|listings)|^end of"
-# HM Land Registry publishes its price paid files without a header.
-_PRICE_PAID = (
-    "Transaction ID",
-    "Price paid",
-    "Sale date",
-    "Postcode",
-    "Property type",
-    "New build",
-    "Tenure",
-    "PAON",
-    "SAON",
-    "Street",
-    "Locality",
-    "Town",
-    "District",
-    "County",
-    "Transaction category",
-    "Record status",
-)
+# HM Land Registry gives its files no header. By the look of the id that starts each row: the
+# columns of its bulk files, and of its search tool.
+_PRICE_PAID = "Transaction ID,Price paid,Sale date,Postcode,Property type,New build,Tenure,{},"
+_PRICE_PAID += "Street,Locality,Town,District,County,Transaction category,{}"
+_HEADERLESS = {
+    r"\{[0-9A-F-]{36}\}": _PRICE_PAID.format("PAON,SAON", "Record status").split(","),
+    r"[0-9A-F-]{36}": _PRICE_PAID.format("SAON,PAON", "Link").split(","),
+}
 
 
 def _is_word(cell: str) -> bool:
@@ -62,9 +56,9 @@ def find_header(rows: Sequence[Sequence[str]]) -> tuple[int, list[str]]:
     best = int(np.argmax(scores))
     filled = [sum(map(bool, row)) for row in cells]
     start = next(n for n, count in enumerate(filled) if 2 * count > np.median(filled) or n == best)
-    is_price_paid = re.fullmatch(r"\{[0-9A-F-]{36}\}", "".join(cells[start][:1]))
-    if is_price_paid and len(cells[start]) == len(_PRICE_PAID):
-        return start, list(_PRICE_PAID)
+    for first, header in _HEADERLESS.items():
+        if len(cells[start]) == len(header) and re.fullmatch(first, cells[start][0]):
+            return start, list(header)
     if not known[best] and figures[start] > len(words[start]) // 6 and figures[best]:
         return start, []
     if not known[best] and filled[best] < max(filled) / 2 and figures[start]:
@@ -84,6 +78,23 @@ def unique_names(header: Sequence[object]) -> list[str]:
             name = f"{given} ({copy})"
         names[name] = None
     return list(names)
+
+
+def table_extent(
+    header: list[str], columns: list[pa.Array], name: str
+) -> tuple[np.ndarray, dict[str, int]]:
+    """The rows of data, and the place of each column that has a header or a value."""
+    filled = np.array([is_filled(column) for column in columns])
+    keep = data_rows(columns, filled, header)
+    used = (filled & keep).any(axis=1)
+    check_size(name, rows=int(keep.sum()), columns=int(used.sum()))
+    header = header or [""] * len(columns)
+    places = {
+        title: place
+        for place, title in enumerate(unique_names(header))
+        if used[place] or header[place] not in ("", OVERFLOW)
+    }
+    return keep, places
 
 
 def is_filled(column: pa.Array) -> np.ndarray:

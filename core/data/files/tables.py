@@ -6,29 +6,26 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import date
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import parquet
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+from python_calamine import CalamineError
 
 from ...errors import InputError
 from ...formats import listed
 from ..columns import Role
 from ..market import digest_of
-from ..text.cells import as_text, text_array
+from ..text.cells import text_array
 from ..text.vocabulary import roles_named
-from .delimited import OVERFLOW, read_delimited
-from .layout import HEAD_ROWS, data_rows, find_header, is_filled, unique_names
-from .limits import MAX_BYTES, check_size, check_width
+from .delimited import read_delimited
+from .layout import table_extent, unique_names
+from .limits import MAX_BYTES, check_size
+from .workbook import read_workbook
 from .workbook_extent import check_extent
 
 _NOT_TABLES = {
@@ -70,15 +67,15 @@ def file_content(path: Path) -> bytes:
         raise InputError(f'Could not open "{path}": {error.strerror}.') from error
 
 
-def read_file(path: str | Path) -> tuple[Table, ...]:
-    return read_tables(file_content(Path(path)), Path(path).name)
+def read_file(path: str | Path, encoding: str | None = None) -> tuple[Table, ...]:
+    return read_tables(file_content(Path(path)), Path(path).name, encoding)
 
 
-def read_tables(content: bytes, name: str) -> tuple[Table, ...]:
+def read_tables(content: bytes, name: str, encoding: str | None = None) -> tuple[Table, ...]:
     """One table for each sheet that has one. The likeliest to hold the homes comes first."""
     check_size(name, size=len(content))
     try:
-        sheets = _sheets(_unpacked(content, name), name)
+        sheets, hidden = _sheets(_unpacked(content, name), name, encoding)
     except _DAMAGED as error:
         raise InputError(
             f'"{name}" is damaged or locked with a password. Open it and save it again.'
@@ -89,7 +86,8 @@ def read_tables(content: bytes, name: str) -> tuple[Table, ...]:
         raise InputError(f'"{name}" {cause}. Export the table again.')
     digest = hashlib.sha256(content).digest()
     tables = [Table(name, s, cells, digest_of(digest, s)) for s, cells in sheets.items()]
-    return tuple(sorted((t for t in tables if len(t.cells)), key=_promise, reverse=True))
+    filled = (table for table in tables if len(table.cells))
+    return tuple(sorted(filled, key=lambda table: _promise(table, hidden), reverse=True))
 
 
 def choose_sheet(tables: Sequence[Table], sheet: str | None) -> Table:
@@ -110,9 +108,9 @@ def table_of(frame: pd.DataFrame, name: str) -> Table:
     return Table(name, "", cells, digest_of(*cells.columns, hashes.to_numpy(np.uint64).tobytes()))
 
 
-def _promise(table: Table) -> tuple[bool, int]:
+def _promise(table: Table, hidden: Collection[str]) -> tuple[bool, bool, int]:
     has_price = any(Role.PRICE in roles_named(name) for name in table.cells.columns)
-    return has_price, table.cells.size
+    return has_price, table.sheet not in hidden, table.cells.size
 
 
 def _unpacked(content: bytes, name: str) -> bytes:
@@ -136,70 +134,23 @@ def _unpacked(content: bytes, name: str) -> bytes:
     return content
 
 
-def _sheets(content: bytes, name: str) -> dict[str, pd.DataFrame]:
+def _sheets(
+    content: bytes, name: str, encoding: str | None
+) -> tuple[dict[str, pd.DataFrame], Collection[str]]:
+    """The tables by sheet, and which sheets are hidden."""
     for signature, kind in _NOT_TABLES.items():
         if re.match(signature, content):
             raise InputError(f'"{name}" is {kind}, not a table. Export CSV, Excel or Parquet.')
     if not content:
-        return {}
+        return {}, ()
     if content.startswith(b"PAR1"):
-        return {"": _parquet(content, name)}
+        return {"": _parquet(content, name)}, ()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = (book.get_sheet_by_name(s, load_merged_cells=False) for s in book.sheet_names)
-        return {s.name: _worksheet(rows, name) for s in sheets if (rows := _rows(s))}
-    header, columns = read_delimited(content, name)
-    keep, places = _extent(header, columns, name)
+        return read_workbook(content, name)
+    header, columns = read_delimited(content, name, encoding)
+    keep, places = table_extent(header, columns, name)
     table = pa.table({title: columns[place] for title, place in places.items()})
-    return {"": (table if keep.all() else table.filter(keep)).to_pandas()}
-
-
-def _extent(
-    header: list[str], columns: list[pa.Array], name: str
-) -> tuple[np.ndarray, dict[str, int]]:
-    """The rows of data, and the place of each column that has a header or a value."""
-    filled = np.array([is_filled(column) for column in columns])
-    keep = data_rows(columns, filled, header)
-    used = (filled & keep).any(axis=1)
-    check_size(name, rows=int(keep.sum()), columns=int(used.sum()))
-    header = header or [""] * len(columns)
-    places = {
-        title: place
-        for place, title in enumerate(unique_names(header))
-        if used[place] or header[place] not in ("", OVERFLOW)
-    }
-    return keep, places
-
-
-def _rows(sheet: CalamineSheet) -> list[list[Any]]:
-    """A formula's error is the text that the spreadsheet shows for it."""
-    rows = sheet.to_python(preserve_errors=True)
-    for row in rows:
-        if CellError in map(type, row):
-            row[:] = [cell.value if isinstance(cell, CellError) else cell for cell in row]
-    return rows
-
-
-def _worksheet(rows: list[list[Any]], name: str) -> pd.DataFrame:
-    text = lru_cache(maxsize=2**16, typed=True)(lambda cell: as_text(cell) or "")
-    head = [list(map(text, row)) for row in rows[:HEAD_ROWS]]
-    check_width(name, head)
-    start, header = find_header(head)
-    values = list(zip(*rows[start:], strict=True)) or [()] * len(header)
-    texts = [pa.array(list(map(text, column)), pa.string()) for column in values]
-    keep, places = _extent(header, texts, name)
-    cells = {}
-    for title, place in places.items():
-        column = pd.Series(np.array(values[place], object)[keep], dtype=object)
-        is_given = np.asarray(pc.not_equal(texts[place], ""))[keep]
-        kinds = set(map(type, column[is_given].tolist()))
-        if kinds and kinds <= {int, float}:
-            cells[title] = column.where(is_given).astype(float).convert_dtypes()
-        elif kinds and all(issubclass(kind, date) for kind in kinds):
-            cells[title] = pd.to_datetime(column.where(is_given), errors="coerce")
-        else:
-            cells[title] = texts[place].filter(keep).to_pandas()
-    return pd.DataFrame(cells)
+    return {"": (table if keep.all() else table.filter(keep)).to_pandas()}, ()
 
 
 def _parquet(content: bytes, name: str) -> pd.DataFrame:

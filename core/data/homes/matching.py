@@ -70,6 +70,9 @@ def _by_role(grid: CellsByHeader, headers: list[str]) -> list[Column]:
         for header in headers
         if grid[header].filled and Role.PRICE not in roles_named(header)
     }
-    roles = assign_roles(profiles, {})
-    columns = [Column(name, role, name) for name, role in roles.items()]
+    roles, doubts = assign_roles(profiles, {})
+    # A few homes are no evidence, so a header that names nothing is not matched.
+    columns = [
+        Column(name, Role.TEXT if name in doubts else role, name) for name, role in roles.items()
+    ]
     return with_composites(columns, profiles, set())

@@ -13,8 +13,7 @@ import pandas as pd
 from ...errors import InputError
 from ...formats import listed
 from ..columns import Column, Role
-from ..files.delimited import OVERFLOW
-from ..files.layout import unique_names
+from ..files.layout import OVERFLOW, unique_names
 from ..files.tables import read_file, read_tables
 from ..market import Market
 from ..parts import fill_blank_parts

@@ -1,18 +1,22 @@
 """Columns that are put together from several, or taken out of one."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from ..columns import Column, Origin, Role, first_with
+from ..columns import PLAIN_ROLES, Column, Origin, Role, first_with
 from ..text import vocabulary as names
 from ..text.cells import joined
 from ..text.dates import parse_dates
-from ..text.levels import members_of
-from ..text.values import cells_for
+from ..text.headers import read_header
+from ..text.levels import is_yes_no, members_of
+from ..text.values import AREA_ROLES, cells_for
 from ..text.vocabulary import is_named, kind_named
 from .profiles import MOSTLY, Profile, Profiles
+from .roles import by_kind
 
 _AREA_UNIT = r"(?i)^(sq|square|acre|hectare|ha$|m2|m²|ft2)"
 _POINT = r"^(?i:point ?)?[(\[]? ?({}-?\d+\.\d+)[, ]+({}-?\d+\.\d+) ?[)\]]?$"
@@ -23,10 +27,14 @@ _PAIRS = {
         Role.BEDROOMS: r"^(?P<piece>\d+) ?/",
         Role.BATHS: r"/ ?(?P<piece>\d+(?:\.\d+)?)",
     },
+    "per lot( sf| sq ft| sqft)?": {Role.LOT_AREA: r"/ ?(?P<piece>[\d,]+)$"},
     "(l|lot) per ac": {Role.LOT_AREA: r"^(?P<piece>[\d,]+) ?/"},
 }
 # The "LS6" of "LS6 2AB", and the street of "12 Elm St, Apt 3".
 _DISTRICT = r"(?i)^(?P<piece>[a-z]{1,2}\d[a-z\d]?|\d{4}) ?(?:\d[a-z][a-z\d]|[a-z]{2})$"
+# The key of each entry in "Key:Value;" or "Group|Key|Value;", and how many are read.
+_KEY = re.compile(r"(?:^|;) ?([^;:|\\]{2,60}(?:\|[^;|\\]{1,60})?)[:|](?=[^;])")
+_MOST_KEYS, _KEY_SHARE = 25, 0.05
 _STREET = r"^\d\S* +(?P<piece>[^,#]*[^,# ])"
 
 
@@ -52,7 +60,7 @@ def _holder(columns: Mapping[str, Column], role: Role) -> Column | None:
 
 
 def _piece(column: Column, of: str) -> Column:
-    return replace(column, role=Role.TEXT, note=f"Read as part of {of}.")
+    return replace(column, role=Role.TEXT, note=f"Read as part of {of}.", doubt=None)
 
 
 def _sale_date(columns: Mapping[str, Column], profiles: Profiles) -> Iterator[Column]:
@@ -177,9 +185,14 @@ def _areas_with_units(columns: Mapping[str, Column], profiles: Profiles) -> Iter
     for name, profile in profiles.items():
         is_land = profile.names_land_units
         if is_land or (profile.header.has("units?|uom") and profile.share(_AREA_UNIT) >= MOSTLY):
+            stem = re.sub(r" (units?|uom)$", "", profile.header.phrase)
+            areas = [c for c in columns.values() if c.role in AREA_ROLES]
+            area = next((c for c in areas if read_header(c.name).phrase == stem), None)
             is_land |= profile.header.has("lot|land|plot")
-            role = Role.LOT_AREA if is_land else Role.LIVING_AREA
-            area = _holder(columns, role)
+            if area is None and (
+                is_land or is_named(name, r"((area|size|floor area) )?(units?|uom)")
+            ):
+                area = _holder(columns, Role.LOT_AREA if is_land else Role.LIVING_AREA)
             if area is not None and not profiles.get(area.name, profile).header.unit:
                 yield replace(area, origin=Origin((area.name, name)))
             yield _piece(columns[name], "an area")
@@ -197,3 +210,32 @@ def one_fact_each(column: Column, profiles: Profiles) -> list[Column]:
     if len(facts) < 2:
         return [column]
     return [replace(column, role=Role.TEXT, note="Read as one fact for each value."), *facts]
+
+
+def one_fact_a_key(column: Column, profiles: Profiles) -> list[Column]:
+    """For cells like `Roof:Slate;Fireplaces:2;`: the column as text, then a fact for each key."""
+    profile = profiles.get(column.name)
+    if (
+        profile is None
+        or column.note
+        or column.role not in (Role.TEXT, Role.CATEGORY, Role.IDENTIFIER)
+    ):
+        return []
+    if profile.share(r"^[^;:|]{2,60}[:|][^;]+;[^;:|]{2,60}[:|]") < 0.5:
+        return []
+    sample, uses = profile.cells.sample, Counter[str]()
+    for text, count in zip(sample.texts.to_pylist(), sample.counts, strict=True):
+        uses.update(dict.fromkeys(_KEY.findall(text), count))
+    facts: dict[str, Column] = {}
+    for key, count in uses.most_common(_MOST_KEYS):
+        *group, last = (word.strip() for word in key.split("|"))
+        origin = Origin((column.name,), pattern=rf"(^|;) ?\Q{key}\E[:|] ?(?P<piece>[^;]+)")
+        found = cells_for(replace(column, origin=origin), {column.name: profile.cells})
+        # "Laundry|Shared|Yes" is a thing that is ticked. Its key alone would mean nothing.
+        name = ": ".join([*group, last]) if is_yes_no(found) and len(found.texts) == 1 else last
+        name = _new_name({**dict.fromkeys(profiles, column), **facts}, name)
+        role = by_kind(Profile(name, found)) if found.filled else Role.TEXT
+        if count >= _KEY_SHARE * sample.filled and role in PLAIN_ROLES:
+            facts[name] = Column(name, role, name, origin=origin)
+    text = replace(column, role=Role.TEXT, note="Read as one fact for each key.")
+    return [text, *facts.values()] if facts else []

@@ -1,17 +1,19 @@
 """From a file's columns to a market's: roles, labels, units, conventions and grade orders."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from ..columns import ABSENT, Column, Role
+from ..columns import ABSENT, PLACE_ROLES, PLAIN_ROLES, Column, Role, first_with
 from ..options import ReadOptions
 from ..text import vocabulary as names
 from ..text.headers import is_in_words, label_of, read_header
 from ..text.levels import is_yes_no, tidy_levels
 from ..text.scales import ranks_on_scale
 from ..text.values import CellsByHeader, cells_for
-from .composites import one_fact_each, with_composites
+from ..text.vocabulary import roles_named
+from .composites import one_fact_a_key, one_fact_each, with_composites
 from .conventions import stated_currency, with_conventions, with_units
 from .leaks import ASIDE_BY_ROLE, set_aside_by_name
 from .profiles import MOSTLY, Profile, Profiles
@@ -29,9 +31,12 @@ def describe(grid: CellsByHeader, options: ReadOptions) -> tuple[list[Column], s
     }
     fixed |= {name: Role.GRADE for name in options.grades if name in profiles and name not in fixed}
     fixed[price] = Role.PRICE
-    roles = assign_roles(profiles, fixed)
-    columns = [Column(name, role, _label(name, role)) for name, role in roles.items()]
+    roles, doubts = assign_roles(profiles, fixed, options.without_roles)
+    if not (options.price or options.roles.get(price)) and Role.PRICE not in roles_named(price):
+        doubts[price] = f'"{price}" is taken as the sale price, but that is not certain.'
+    columns = [Column(n, role, _label(n, role), doubt=doubts.get(n)) for n, role in roles.items()]
     columns = with_composites(columns, profiles, set(fixed))
+    columns = [c for c in columns if c.role not in options.without_roles]
     columns = [
         fact
         for column in columns
@@ -43,17 +48,47 @@ def describe(grid: CellsByHeader, options: ReadOptions) -> tuple[list[Column], s
         _graded(column, profiles[column.name], options, is_fixed=column.name in fixed)
         for column in columns
     ]
+    columns = [_recognised(column, options) for column in _halves_once(columns, profiles, fixed)]
     columns, area_unit = with_units(columns, profiles, options)
     columns = with_conventions(columns, profiles, options)
     currency = stated_currency(columns, profiles) if options.currency is None else options.currency
     return columns, currency, area_unit
 
 
+def _recognised(column: Column, options: ReadOptions) -> Column:
+    """A fact by its role or its words, or by the user's."""
+    is_confirmed = column.name in {*options.roles, *options.grades, *options.labels}
+    is_confirmed |= options.set_aside.get(column.name) is False
+    if column.role not in PLAIN_ROLES or is_confirmed:
+        return column
+    header = read_header(column.subject)
+    is_fact = header.has(names.FACT_WORDS) and not header.has(names.RECORD_WORDS)
+    # A second place or type.
+    is_fact |= bool(roles_named(column.name).keys() & {*PLACE_ROLES, Role.PROPERTY_TYPE})
+    return replace(column, is_recognised=column.is_recognised and is_fact)
+
+
+def _halves_once(
+    columns: list[Column], profiles: Profiles, fixed: Mapping[str, Role]
+) -> list[Column]:
+    """Where the bathrooms are a total, the half ones are not added to them again."""
+    baths, halves = (first_with(role, columns) for role in (Role.BATHS, Role.HALF_BATHS))
+    if baths is None or halves is None or halves.name in fixed:
+        return columns
+    total = profiles[baths.name]
+    has_halves = total.share(r"[.,]\d*[1-9]") > 0.02
+    if total.header.has("full|f|fb") or not (has_halves or total.header.has("total")):
+        return columns
+    note = f'Already counted in "{baths.name}".'
+    counted = replace(halves, role=Role.QUANTITY, is_recognised=False, note=note)
+    return [counted if column is halves else column for column in columns]
+
+
 def _label(name: str, role: Role) -> str:
     label, header = label_of(name), read_header(name)
     is_unit_alone = not header.phrase and name.replace(" ", "").isalpha()
     is_raw = not is_in_words(name) or name.isupper() or is_unit_alone
-    if role is Role.BATHS and header.has("full") and is_raw:
+    if role is Role.BATHS and header.has("full|f") and is_raw:
         return "Full bathrooms"
     if role is Role.PRICE and Role.PRICE not in names.roles_named(name):
         return label
@@ -62,6 +97,8 @@ def _label(name: str, role: Role) -> str:
 
 def _facts_in(column: Column, profiles: Profiles) -> list[Column]:
     """The column itself, or one fact for each value that its cells list."""
+    if keyed := one_fact_a_key(column, profiles):
+        return keyed
     lists_features = column.role is Role.TEXT and read_header(column.name).has(names.LIST_WORDS)
     may_list = column.role is Role.CATEGORY or (lists_features and not column.note)
     is_place = Role.NEIGHBOURHOOD in names.roles_named(column.name) or column.origin.pattern
@@ -79,7 +116,7 @@ def _as_chosen(column: Column, profile: Profile, options: ReadOptions) -> Column
         role = Role.QUANTITY if profile.number_share() >= MOSTLY else Role.CATEGORY
     thing = _thing(role, profile) if replace(column, role=role).is_feature else None
     kind = names.kind_named(name, names.IDENTIFIERS) or names.PLAIN_ID
-    if kind != names.UNIT and len(profile.cells.texts) < 0.2 * profile.cells.filled:
+    if kind != names.UNIT and profile.distinct_share < 0.2:
         # "MLS" may name the service, and "Sale number" may count a home's sales.
         kind = names.PLAIN_ID
     return replace(

@@ -34,11 +34,12 @@ NOT_A_HOME = (
     r"\b(land|lots?|plots?|vacant|acreage|unimproved|commercial|industrial|offices?|retail|stores?"
     r"|shops?|warehouses?|factory|factories|hotels?|motels?|parking|garages?|storage|business"
     r"|facilities|hospital|church|school|theatres?|agricultur\w*|timeshare|boat slip|rentals"
+    r"|(lg|large) apartments?|apartment (buildings?|complex)|manufacturing"
     r"|non.?residential|utility|tax class \d - other|dependance|terrains?|bureaux?|commerce"
     r"|terrenos?|lote|solar|parcela|local|oficina|nave|garaje|trastero|comercial|sala|loja|galpao"
     r"|garagem|industria|instituicao|posto|templo|edificacao especial|negozio|ufficio|capannone"
     r"|box auto|(bau)?grundstuck|gewerbe\w*|buro|stellplatz|bouwgrond|kantoor|winkel|dzialka"
-    r"|uzytkowy|tomt)\b"
+    r"|uzytkowy|tomt)\b|^(土地|車位)$|商業用|辦公|店面|工業用|工廠"
 )
 HOME_TYPES = (
     r"(?i)single.?family|multi.?family|condo|town.?ho|apartment|duplex|\b(flat|house|villa)\b"

@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..columns import Column, Role
+from ...stats.robust import rank_correlation
+from ..columns import PLAIN_ROLES, Column, Role
 from ..options import ReadOptions
 from ..text.headers import read_header
 from ..text.vocabulary import ASSESSED_WORDS, PEOPLE, PRICE_WORDS, is_named
+from .redundancy import redundant
 
 _GIVES_AWAY = "gives the answer away"
 ASIDE_BY_ROLE = {
@@ -38,16 +40,21 @@ _BY_WORDS = {
     r"ppsf|psf|ppsm|ppm 2|(sale|sold|close|sp) (to |per )?(original )?(list|lp|olp|ask\w*)|splp"
     r"|(list|lp) (to|per) (sale|sold|sp)|(over|under|above|below) (list|ask\w*)|sales? ratio"
     r"|[$€£] per .*|(value|cost|rate) per (sq\w*|m2|sf|acre).*"
+    r"|\S*(總價|單價|总价|单价|単価)\S*"
     r"|offer (and|to) purchase|discount|sconto|descuento|rabatt|prisutveckling|overbod|overbieding"
     r"": f"Worked out from the price, so it {_GIVES_AWAY}",
+    r"concessions?|outliers?|warnings?|record status|parcels"
+    r"": "Describes the deal or its record, not the home",
     r"showings|favou?rites?|saves|page views?|(number )?offers|bids|bidders|open house"
     r"|interested|followers|[ac]?dom|days on \w+"
+    r"|^(change|diff|difference|value dev)$"
     r"|price (cuts?|drops?|changes?|reduc\w+)": "Known only after listing",
 }
 _DERIVED = (
     r"per|by|par|pro|por|ratio|unit|list\w*|ask\w*|offer|sales?|sold|close|contract|net|gross|log"
     r"|ln|adj\w*|original|current|low|high|min\w*|max\w*|diff\w*|band|range|estimated|guide"
 )
+_TAXES = r"((total|annual|property|estate|real|gross|net|county|city|school) )*tax(es)?( \w+){0,2}"
 _SAMPLE_ROWS = 300
 _FEWEST_ROWS = 12
 # In log price. No fact about a home comes this close alone; asking prices come within about 0.03.
@@ -55,8 +62,8 @@ _TOO_CLOSE = 0.075
 
 
 def set_aside_by_name(column: Column) -> str | None:
-    header = read_header(column.headers[0])
-    if column.note or column.role is Role.PRICE:
+    header = read_header(column.subject)
+    if (column.note and not column.is_feature) or column.role is Role.PRICE:
         return None
     if column.role in ASIDE_BY_ROLE or not column.is_feature:
         return ASIDE_BY_ROLE.get(column.role)
@@ -71,14 +78,14 @@ def set_aside_by_name(column: Column) -> str | None:
     if _mentions_price(column) and is_derived:
         return f"Worked out from the price, so it {_GIVES_AWAY}"
     is_person = header.has(PEOPLE) and not header.has("occupied|type|pays|financing|home office")
-    is_name = column.role is Role.CATEGORY or header.has("zip|id|by")
+    is_name = column.role is Role.CATEGORY or not column.is_recognised
     if is_person and is_name and not is_named(column.name, "office"):
         return "Names a person or a firm, not the home"
     return None
 
 
 def _mentions_price(column: Column) -> bool:
-    header = read_header(column.headers[0])
+    header = read_header(column.subject)
     is_another = header.has("previous|prior|index|median|average|rent") and not header.has("list")
     return header.has(PRICE_WORDS) and not is_another
 
@@ -87,11 +94,19 @@ def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptio
     """The columns, each with its reason if it may not price a home."""
     reasons = {column.name: set_aside_by_name(column) for column in columns}
     reasons |= dict(_by_arithmetic(columns, sales, reasons))
+    for column in columns:
+        if not reasons[column.name] and _is_valuation(column, columns, sales):
+            reasons[column.name] = (
+                f"Not dated before the sales, and a later assessment {_GIVES_AWAY}"
+            )
+    left = [c for c in columns if not reasons[c.name] or c.role not in PLAIN_ROLES]
+    left = [c for c in left if not options.set_aside.get(c.name) or c.role is Role.PRICE]
+    # What the user has named or added is a fact, by their word.
+    theirs = {*options.roles, *options.own_columns}
+    reasons |= {name: why for name, why in redundant(left, sales) if name not in theirs}
     result = []
     for column in columns:
         reason = reasons[column.name]
-        if reason is None and _is_assessed(column) and not _predates_sales(column, columns, sales):
-            reason = f"Not dated before the sales, and a later assessment {_GIVES_AWAY}"
         if column.is_feature and sales[column.name].isna().all():
             reason = reason or "No sale has a value"
         choice = options.set_aside.get(column.name, options.set_aside.get(column.headers[0]))
@@ -105,9 +120,26 @@ def _is_assessed(column: Column) -> bool:
     return column.role is Role.QUANTITY and read_header(column.name).has(ASSESSED_WORDS)
 
 
+def _is_valuation(column: Column, columns: Sequence[Column], sales: pd.DataFrame) -> bool:
+    """An assessment or a tax on it, by its words, or a sum of the price's size that follows it."""
+    header = read_header(column.name)
+    if column.role not in (Role.QUANTITY, Role.AREA) or header.has("previous|prior|year|rate|code"):
+        return False
+    if not (_is_assessed(column) or is_named(column.name, _TAXES)):
+        price = next(each.name for each in columns if each.role is Role.PRICE)
+        own, paid = sales[[column.name, price]].iloc[:: 1 + len(sales) // 1000].to_numpy(float).T
+        own = np.where(own > 0, own, np.nan)
+        if np.isnan(own).all() or np.nanmedian(own) < max(5000, 0.03 * np.median(paid)):
+            return False
+        is_like = not column.is_recognised and rank_correlation(own, paid) > 0.6
+        if not (is_like or header.has("value|valuation|wert|valor|valeur")):
+            return False
+    return not _predates_sales(column, columns, sales)
+
+
 def _predates_sales(column: Column, columns: Sequence[Column], sales: pd.DataFrame) -> bool:
     sold = next((sales[c.name] for c in columns if c.role is Role.SALE_DATE), None)
-    stated = (c for c in columns if is_named(c.name, "(tax )?(assessment|assessed|roll) year"))
+    stated = (c for c in columns if is_named(c.name, "(tax )?(assessment|assessed|roll|tax) year"))
     year = next((sales[c.name] for c in stated if c.is_numeric), None)
     if in_header := re.search(r"\b20\d\d\b", read_header(column.name).words):
         year = int(in_header[0])
@@ -152,11 +184,6 @@ def _by_arithmetic(
             partner = numeric[other]
             if other != place and _is_the_leak(column, partner, own, others[:, other], paid):
                 yield column.name, f'With "{partner.name}" it makes the price, so it {_GIVES_AWAY}'
-
-
-def rank_correlation(one: np.ndarray, other: np.ndarray) -> float:
-    ranks = pd.DataFrame({"one": one, "other": other}).dropna().rank()
-    return float(np.nan_to_num(ranks.corr().iloc[0, 1]))
 
 
 def _tracks_alone(column: Column, own: np.ndarray, paid: np.ndarray) -> bool:

@@ -15,6 +15,7 @@ from ..text.values import ROOM_ROLES, style_for
 
 # The share of filled cells that must be of a kind for the column to be of that kind.
 MOSTLY = 0.8
+_RELATED_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,28 @@ class Profile:
         values = self.cells.sample.spread(self.parsed(role).values, np.nan)
         return values[~np.isnan(values)]
 
+    @cached_property
+    def _even_rows(self) -> Cells:
+        return self.cells.take(slice(None, None, 1 + len(self.cells.codes) // _RELATED_ROWS))
+
+    def by_row(self, role: Role = Role.QUANTITY) -> np.ndarray:
+        """The numbers in a sample of rows that is the same for every column; NaN for none."""
+        style, cells = style_for(role, self.decimal), self._even_rows
+        if style not in self._by_row:
+            self._by_row[style] = cells.spread(parse_numbers(cells.texts, style).values, np.nan)
+        return self._by_row[style]
+
+    @cached_property
+    def _by_row(self) -> dict[object, np.ndarray]:
+        return {}
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        """In those rows, the dates as days since 1970."""
+        dates = parse_dates(self._even_rows.texts)
+        found = self._even_rows.spread(dates.read(dates.order or "mdy"), "NaT")
+        return (found - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+
     def number_share(self, role: Role = Role.QUANTITY) -> float:
         if self.share(r"\pN") < 0.1 and role not in ROOM_ROLES:
             return 0.0
@@ -72,13 +95,23 @@ class Profile:
         return self.share(r"^\d+(\.0+)?$") == 1
 
     @property
+    def is_money(self) -> bool:
+        return self.share("[$€£]") > 0.5
+
+    @property
     def names_land_units(self) -> bool:
         """Whether it marks each area as in metres or hectares, as some land registers do."""
         return self.header.has("area (type|units?)") and self.share("^[MH]$") >= MOSTLY
 
+    @cached_property
+    def distinct_share(self) -> float:
+        """Distinct values for each filled cell, within one file: exports overlap."""
+        fullest = max(self.cells.files(), key=lambda cells: cells.filled)
+        return len(fullest.texts) / max(fullest.filled, 1)
+
     @property
     def is_nearly_unique(self) -> bool:
-        return self.cells.filled >= 20 and len(self.cells.texts) > 0.8 * self.cells.filled
+        return self.cells.filled >= 20 and self.distinct_share > 0.8
 
     @cached_property
     def is_row_number(self) -> bool:

@@ -1,34 +1,26 @@
-"""Which role each column has, from its header and its values."""
+"""Which role each column has, by the weight of the evidence."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
 from ...errors import InputError
 from ...formats import listed
-from ..columns import DATE_ROLES, Role
+from ..columns import DATE_ROLES, KEY_ROLES, SINGLE_ROLES, Role
 from ..options import Question, ReadOptions
 from ..text import vocabulary as names
 from ..text.headers import read_header
 from ..text.levels import is_yes_no
 from ..text.units import SQUARE_METRES, is_area
-from ..text.values import AREA_ROLES, MONEY_ROLES, ROOM_ROLES
 from ..text.vocabulary import is_named, kind_named, roles_named
-from .kinds import ANY_STATUS, HOME_TYPES, PLAIN_STATUS
+from .evidence import ENOUGH, SURE, Context, fits, header_scores, support
 from .profiles import MOSTLY, Profile, Profiles
 
-# A column has a numeric role only if its typical value is within these bounds.
-_TYPICAL = {
-    **dict.fromkeys(MONEY_ROLES | AREA_ROLES | {Role.FRONTAGE}, (0, np.inf)),
-    **dict.fromkeys(ROOM_ROLES, (0, 12)),
-    Role.LIVING_AREA: (5, 50_000),
-    Role.DAYS_ON_MARKET: (0, np.inf),
-    Role.YEAR_BUILT: (1500, 2200),
-    Role.LATITUDE: (-90, 90),
-    Role.LONGITUDE: (-180, 180),
-}
-# Any number of columns may have these roles; each of the others goes to one column.
-_SHARED = frozenset({Role.SALE_TERMS, Role.DAYS_ON_MARKET})
+# A rival that scores within this much leaves a doubt.
+_CLOSE = 0.25
+_WEIGHTY = (Role.SALE_DATE, Role.LIVING_AREA)
+# A column's name, a role and its score.
+Claim = tuple[str, Role, float]
 _NOT_THE_PRICE = (
     r"per|by|ratio|percent|%|changes?|cuts?|rent|tax|fee|hoa|psf|previous|prior|list|listing"
     r"|asking|estimated?|loan|log|number|count|met(er|re)|search"
@@ -38,13 +30,10 @@ _FREE_TEXT = (
     r"remarks?|comments?|notes?|url|uri|link|href|photos?|images?|email|phone|title|directions"
     r"|beschreibung|bemerkungen|titre|titulo|legal"
 )
-_STREET_ADDRESS = (
-    r"(?i)^\d+\S* .*\b(st|street|ave?|avenue|rd|road|dr|drive|ln|lane|ct|court|pl|way|blvd)\b"
-)
 _MOST_AREA_PER_BEDROOM = 1_200
 
 
-def _header_meant(wanted: str, headers: list[str]) -> str | None:
+def header_meant(wanted: str, headers: list[str]) -> str | None:
     """The header that the user means, whatever its case and spacing."""
     if wanted.strip() in headers:
         return wanted.strip()
@@ -54,7 +43,7 @@ def _header_meant(wanted: str, headers: list[str]) -> str | None:
 def choose_price(profiles: Profiles, options: ReadOptions) -> str:
     chosen = options.price or next((n for n, r in options.roles.items() if r is Role.PRICE), None)
     if chosen:
-        found = _header_meant(chosen, list(profiles))
+        found = header_meant(chosen, list(profiles))
         if found and _could_be_price(profiles[found]):
             return found
         problem = "has no prices in it" if found else "is missing or empty"
@@ -95,85 +84,84 @@ def _could_be_price(profile: Profile) -> bool:
     return profile.number_share(Role.PRICE) >= 0.2 and profile.typical(Role.PRICE) > 0
 
 
-def assign_roles(profiles: Profiles, fixed: Mapping[str, Role]) -> dict[str, Role]:
-    """A role for each column. Those in `fixed` keep theirs."""
-    roles = dict(fixed)
+def assign_roles(
+    profiles: Profiles, fixed: Mapping[str, Role], without: Collection[Role] = ()
+) -> tuple[dict[str, Role], dict[str, str]]:
+    """A role for each column, and the doubt about some. No column gets a role in `without`."""
     if any(is_named(name, "(tax )?block") for name in profiles):
         lots = (name for name, each in profiles.items() if each.header.words in ("lot", "tax lot"))
-        roles = dict.fromkeys(lots, Role.IDENTIFIER) | roles
-    price = next((profiles[name] for name in fixed if fixed[name] is Role.PRICE), None)
+        fixed = {**dict.fromkeys(lots, Role.IDENTIFIER), **fixed}
     claims = [
-        (rank + _handicap(profile, role), place, name, role)
-        for place, (name, profile) in enumerate(profiles.items())
-        if name not in roles
-        for role, rank in _claims(profile).items()
-        if _fits(profile, role) and (role is not Role.LIST_PRICE or _is_like(profile, price))
+        (name, role, score)
+        for name, profile in profiles.items()
+        if name not in fixed
+        for role, score in header_scores(profile).items()
+        if role not in without
     ]
-    for _, _, name, role in sorted(claims):
-        if name not in roles and (role in _SHARED or role not in roles.values()):
-            roles[name] = role
+    earlier = (each for each in profiles.values() if each.header.has(names.BEFORE_THE_SALE))
+    dates = tuple(each for each in earlier if fits(each, Role.DATE))
+    # The headers alone give a first idea of the roles, against which all are then judged.
+    roles = _best_first(profiles, fixed, claims)
+    context = Context({role: profiles[name] for name, role in roles.items()}, dates, profiles)
+    claims = [(n, role, score + support(profiles[n], role, context)) for n, role, score in claims]
+    roles = _best_first(profiles, fixed, claims)
     _tell_lot_from_floor(profiles, roles, fixed)
-    roles = {name: roles.get(name) or _by_kind(profile) for name, profile in profiles.items()}
-    dates = [name for name, role in roles.items() if role is Role.DATE and name not in fixed]
-    dates = [name for name in dates if not profiles[name].header.has(names.NOT_THE_SALE_DATE)]
-    if len(dates) == 1 and Role.SALE_DATE not in roles.values():
-        roles[dates[0]] = Role.SALE_DATE
+    doubts = dict(_doubts(profiles, roles, claims))
+    return {name: roles.get(name) or by_kind(each) for name, each in profiles.items()}, doubts
+
+
+def _best_first(
+    profiles: Profiles, fixed: Mapping[str, Role], claims: list[Claim]
+) -> dict[str, Role]:
+    """A role that loses its best column to another role is looked for among those left."""
+    roles = dict(fixed)
+    for name, role, score in sorted(claims, key=lambda claim: -_standing(profiles, claim)):
+        if (
+            score >= ENOUGH
+            and name not in roles
+            and not (role in SINGLE_ROLES and role in roles.values())
+        ):
+            roles[name] = role
     return roles
 
 
-def _claims(profile: Profile) -> dict[Role, int]:
-    claims = dict(roles_named(profile.name))
-    if claims.pop(Role.PRICE, None) == 1:
-        # Beside a sale price, a plain "Price" is what was asked.
-        claims[Role.LIST_PRICE] = 2
-    if profile.share(r"(?i)^\d+ ?(bhk|bed|bd|br\b)") >= MOSTLY:
-        return {Role.BEDROOMS: 1}
-    is_place = claims.keys() <= {Role.NEIGHBOURHOOD} and not profile.header.has(names.PEOPLE)
-    if is_place and profile.is_nearly_unique and profile.share(_STREET_ADDRESS) >= 0.5:
-        return {Role.ADDRESS: 1}
-    is_shared = 2 * len(profile.cells.texts) < profile.cells.filled
-    if Role.ADDRESS in claims and is_shared and profile.share(r"\d") < 0.2:
-        # An "address" that many homes share, with no number, names their district.
-        return {Role.NEIGHBOURHOOD: 2}
-    if profile.header.has("^(point )?[xy]$") and profile.share(r"[.,]\d{4}") < MOSTLY:
-        return {}
-    if not claims and len(profile.cells.texts) < 40 and profile.share(HOME_TYPES) >= 0.5:
-        return {Role.PROPERTY_TYPE: 3}
-    if not claims and profile.header.has(names.DATE_WORDS) and profile.header.has("sale|sold"):
-        return {} if profile.header.has(names.NOT_THE_SALE_DATE) else {Role.SALE_DATE: 3}
-    return claims
-
-
-def _is_like(asking: Profile, price: Profile | None) -> bool:
-    """Whether the sums are of the price's own size."""
-    return price is None or 0.1 < asking.typical(Role.PRICE) / price.typical(Role.PRICE) < 10
-
-
-def _handicap(profile: Profile, role: Role) -> float:
+def _standing(profiles: Profiles, claim: Claim) -> float:
     """A column that is mostly blank, or all alike, gives way to a fuller one."""
-    blank = 1 - profile.cells.filled / len(profile.cells.codes)
-    is_flat = len(profile.cells.texts) == 1 and role is not Role.STATUS
-    return 3 * (blank > 0.7 and role not in DATE_ROLES) + 3 * is_flat + round(blank, 1) / 2
+    name, role, score = claim
+    cells = profiles[name].cells
+    blank = 1 - cells.filled / len(cells.codes)
+    is_flat = len(cells.texts) == 1 and role is not Role.STATUS
+    return score - 3 * (blank > 0.7 and role not in DATE_ROLES) - 3 * is_flat - round(blank, 1) / 2
 
 
-def _fits(profile: Profile, role: Role) -> bool:
-    if role in _TYPICAL:
-        low, high = _TYPICAL[role]
-        return profile.number_share(role) >= 0.5 and low <= profile.typical(role) <= high
-    if role in DATE_ROLES:
-        return profile.date_share >= 0.5
-    if role is Role.STATUS:
-        return profile.share(ANY_STATUS) >= 0.5 and profile.share(PLAIN_STATUS) > 0
-    if role is Role.POSTCODE:
-        return profile.share(r"\d") >= 0.5
-    if role is Role.ADDRESS:
-        return profile.share(r"\pL") >= 0.5
-    if role is Role.NEIGHBOURHOOD:
-        is_measure = profile.number_share() >= MOSTLY and (
-            not profile.is_whole or Role.LIVING_AREA in roles_named(profile.name)
+def _doubts(
+    profiles: Profiles, roles: Mapping[str, Role], claims: list[Claim]
+) -> Iterator[tuple[str, str]]:
+    for claim in claims:
+        name, role, score = claim
+        if roles.get(name) is not role or role not in KEY_ROLES:
+            continue
+        rivals = (
+            rival[0]
+            for rival in claims
+            if rival[1] is role is not Role.NEIGHBOURHOOD and rival[0] not in roles
+            if _standing(profiles, rival) > _standing(profiles, claim) - _CLOSE
         )
-        return not (is_measure or is_yes_no(profile.cells) or profile.share(r"\d\.\d{3}") > 0.5)
-    return True
+        if score < SURE:
+            yield name, f'"{name}" is taken as the {role}, but that is not certain.'
+        elif role in _WEIGHTY and (
+            rival := next((r for r in rivals if _differ(profiles[name], profiles[r], role)), None)
+        ):
+            yield name, f'"{name}" is taken as the {role}, but "{rival}" would suit as well.'
+
+
+def _differ(one: Profile, other: Profile, role: Role) -> bool:
+    """By over a month, or by over 5%, in the middle row."""
+    if role is Role.SALE_DATE:
+        gaps = np.abs(one.days - other.days) / 30
+    else:
+        gaps = np.abs(one.by_row(role) - other.by_row(role)) / (0.05 * one.typical(role))
+    return bool(np.sum(gaps > 1) > np.sum(gaps <= 1))
 
 
 def _tell_lot_from_floor(
@@ -181,7 +169,9 @@ def _tell_lot_from_floor(
 ) -> None:
     """A bare "area" is the lot in a land register, or if it is far too large for its bedrooms."""
     holders = {role: profiles[name] for name, role in roles.items() if name in profiles}
-    area, bedrooms = holders.get(Role.LIVING_AREA), holders.get(Role.BEDROOMS)
+    bare = (each for name, each in profiles.items() if name not in roles and fits(each, Role.AREA))
+    bare = (each for each in bare if roles_named(each.name).get(Role.LIVING_AREA) == 2)
+    area, bedrooms = holders.get(Role.LIVING_AREA) or next(bare, None), holders.get(Role.BEDROOMS)
     if area is None or Role.LOT_AREA in holders or area.name in fixed:
         return
     if bedrooms is None:
@@ -193,7 +183,7 @@ def _tell_lot_from_floor(
         roles[area.name] = Role.LOT_AREA
 
 
-def _by_kind(profile: Profile) -> Role:
+def by_kind(profile: Profile) -> Role:
     """The role of a column whose header names none."""
     header = profile.header
     if is_yes_no(profile.cells) and not (profile.is_whole and _counts(profile)):
@@ -201,7 +191,7 @@ def _by_kind(profile: Profile) -> Role:
     kind = kind_named(profile.name, names.IDENTIFIERS)
     if kind or profile.is_row_number:
         # "Zone ID" groups many homes; it does not name one.
-        is_shared = len(profile.cells.texts) * 20 < profile.cells.filled
+        is_shared = profile.distinct_share < 0.05
         is_code = kind == names.PLAIN_ID and is_shared and header.words.endswith(" id")
         return Role.CATEGORY if is_code else Role.IDENTIFIER
     # Among a few levels, some that are not numbers make it a category: 1 Story, 2 Story, Split.
@@ -238,9 +228,10 @@ def _number_kind(profile: Profile) -> Role:
         "|population|income|size|age|rank|rate"
     )
     # Beside a living area, a bare "Area" with a few values is an MLS area code.
-    is_coded |= header.words == "area" and 10 * len(profile.cells.texts) < profile.cells.filled
-    is_long = profile.share(r"^\d{10,}$") >= MOSTLY and not is_rate
-    if (is_long or header.words.endswith((" number", " no"))) and profile.is_nearly_unique:
+    is_coded |= header.words == "area" and profile.distinct_share < 0.1
+    is_long = profile.share(r"^\W*\d{10,}$") >= MOSTLY and not is_rate
+    is_numbered = header.words.endswith((" number", " no")) and typical > 12
+    if (is_long or is_numbered) and profile.distinct_share > 0.1:
         return Role.IDENTIFIER
     if profile.is_whole and (is_padded or is_coded or Role.POSTCODE in roles_named(profile.name)):
         return Role.IDENTIFIER if profile.is_nearly_unique else Role.CATEGORY
@@ -253,5 +244,7 @@ def _number_kind(profile: Profile) -> Role:
         and not is_rate
     ):
         return Role.AREA
-    is_score = header.has(names.GRADE_WORDS) and not header.has("rank|distance|count|number")
+    is_score = header.has(names.GRADE_WORDS) and not header.has(
+        "rank|distance|count|number|(above|below) grade"
+    )
     return Role.GRADE if is_score and abs(typical) <= 100 else Role.QUANTITY

@@ -58,9 +58,9 @@ def keys_of(column: Column, texts: pa.Array) -> pa.Array:
     return address_keys(texts) if column.role is Role.ADDRESS else identifier_keys(texts)
 
 
-def key_codes(rows: Rows, column: Column) -> np.ndarray:
+def key_codes(rows: Rows, column: Column, among: np.ndarray | None = None) -> np.ndarray:
     """A number for each address or identifier, however it is spelled; -1 for none."""
-    cells = rows.texts[column.name]
+    cells = rows.texts[column.name] if among is None else rows.texts[column.name].take(among)
     return cells.respell(keys_of(column, cells.texts)).codes
 
 
@@ -118,8 +118,10 @@ def _without_buildings(sales: Rows, codes: np.ndarray, most_sales: float) -> np.
     """Drops keys that have too many sales, or too many sizes, to be one home."""
     slots = codes + 1
     counts = np.bincount(slots)
-    if counts[1:].max(initial=0) < 3:
+    if counts[1:].max(initial=0) < 2:
         return codes
     sizes = np.bincount(slots[first_rows(combine_codes([slots, sales.numbers(Role.LIVING_AREA)]))])
-    is_building = ((counts > most_sales) | (sizes > 2))[slots] & (codes >= 0)
+    # One home may be enlarged between its sales, but not most of those that sold again.
+    is_block = np.sum(sizes[1:] > 1) > max(4, 0.7 * np.sum(counts[1:] > 1))
+    is_building = ((counts > most_sales) | (sizes > 2 - is_block))[slots] & (codes >= 0)
     return np.where(is_building | (is_building.sum() > 0.8 * (codes >= 0).sum()), -1, codes)

@@ -7,79 +7,89 @@ import pandas as pd
 
 from ..columns import Role
 from ..text.cells import combine_codes, first_rows, mix, sharing
-from ..text.vocabulary import LISTING, MODIFIED, PARCEL, PLAIN_ID, is_named
-from .identity import is_counter, key_codes
+from ..text.vocabulary import LISTING, MODIFIED, PARCEL, is_named
+from .identity import key_codes
+from .overlap import file_ends, first_versions
 from .rows import Rows
+
+# Two records of one home at one price are one closing if they are no further apart.
+_ONE_CLOSING = np.timedelta64(31, "D")
 
 
 @dataclass(frozen=True, eq=False)
 class Repeats:
+    # For each row, the row of the same sale in the earliest file that has it.
+    firsts: np.ndarray
+    # The rows whose sale another file has in a newer state, or the same.
+    overlapping: np.ndarray
     copies: np.ndarray
     superseded: np.ndarray
-    # For each row, the row whose id it takes: a listing keeps its id when it is updated.
+    # For each row, the row whose id it takes: a sale keeps its id when it is updated.
     id_rows: np.ndarray
 
 
 def find_repeats(rows: Rows, files: np.ndarray, unsold: np.ndarray, among: np.ndarray) -> Repeats:
-    originals = _originals(rows, files)
-    id_rows = np.arange(len(files))
-    copies, superseded = originals != id_rows, np.zeros(len(files), bool)
-    listings = _listing_codes(rows, files, unsold)
+    firsts, id_rows = first_versions(rows, files, unsold), np.arange(len(files))
+    # A closed row is newer than an unsold one; then the date of change tells, then the file.
+    stamps = [rows.keys(c).view(np.int64) for c in rows.of(Role.DATE) if is_named(c.name, MODIFIED)]
+    newness = [~unsold, *stamps]
+    ends = [file_ends(rows, files)[files], files] if files.any() else []
+    overlapping = _outdated(firsts, sharing(firsts, among), [*newness, *ends], id_rows)
+    among = among & ~overlapping
+    copies = among & _copies(rows, among)
+    listings = rows.codes(next(iter(rows.identifiers(LISTING)), None))
     places = sharing(listings, among & ~copies & (listings >= 0))
+    return Repeats(
+        firsts, overlapping, copies, _outdated(listings, places, newness, id_rows), id_rows
+    )
+
+
+def _outdated(
+    groups: np.ndarray, places: np.ndarray, newness: list[np.ndarray], id_rows: np.ndarray
+) -> np.ndarray:
+    """Which of these rows have a newer one in their group. The newest swaps ids with the first."""
+    outdated = np.zeros(len(groups), bool)
     if len(places):
-        # A row is as new as the last file that has it.
-        last_files = files.copy()
-        np.maximum.at(last_files, originals, files)
-        newness = pd.Series(_newness(rows, last_files, unsold)[places], places)
-        by_listing = newness.groupby(listings[places], sort=False)
-        superseded[places] = newness < by_listing.transform("max")
-        newest, oldest = by_listing.idxmax().to_numpy(), by_listing.head(1).index.to_numpy()
-        id_rows[newest], id_rows[oldest] = oldest, newest
-    return Repeats(copies, superseded, id_rows)
+        order = pd.MultiIndex.from_arrays([each[places] for each in newness]).factorize(sort=True)
+        ranks = pd.Series(order[0], places)
+        by_group = ranks.groupby(groups[places], sort=False)
+        outdated[places] = ranks < by_group.transform("max")
+        newest, oldest = by_group.idxmax().to_numpy(), by_group.head(1).index.to_numpy()
+        id_rows[newest], id_rows[oldest] = id_rows[oldest], id_rows[newest]
+    return outdated
 
 
-def _firsts(columns: list[np.ndarray]) -> np.ndarray:
-    """For each row, the first row that agrees with it in these columns."""
+def _is_again(columns: list[np.ndarray]) -> np.ndarray:
+    """Which rows agree with an earlier one in these columns."""
     codes = combine_codes(columns)
-    return first_rows(codes)[codes]
+    return first_rows(codes)[codes] != np.arange(len(codes))
 
 
-def _originals(rows: Rows, files: np.ndarray) -> np.ndarray:
-    """For each row, the row that it is a copy of, or itself."""
-    plain = rows.identifiers(PLAIN_ID)
-    facts = mix([rows.keys(column) for column in rows.columns if column not in plain])
-    originals = _firsts([facts, *map(rows.codes, plain)])
-    if files.any():
-        # Each export numbers its rows afresh.
-        lasting = [rows.codes(c) for c in plain if not is_counter(rows.table[c.name])]
-        earlier = _firsts([facts, *lasting])
-        originals = np.where(files[earlier] != files, earlier, originals)
+def _copies(rows: Rows, among: np.ndarray) -> np.ndarray:
+    found = _is_again([among, mix([rows.keys(column) for column in rows.columns])])
     for column in rows.identifiers(LISTING):
         codes, status = rows.codes(column), rows.codes(rows.find(Role.STATUS))
-        same_deal = _firsts([codes, rows.prices, rows.dates, files, status])
-        originals = np.where(codes >= 0, np.minimum(same_deal, originals), originals)
-    return originals
+        found |= (codes >= 0) & _is_again([among, codes, rows.prices, rows.dates, status])
+    return found
 
 
-def _newness(rows: Rows, files: np.ndarray, unsold: np.ndarray) -> np.ndarray:
-    """A closed row is newer than an unsold one; then the date of change tells, then the file."""
-    stamps = [rows.keys(c).view(np.int64) for c in rows.of(Role.DATE) if is_named(c.name, MODIFIED)]
-    return pd.MultiIndex.from_arrays([~unsold, *stamps, files]).factorize(sort=True)[0]
-
-
-def _listing_codes(rows: Rows, files: np.ndarray, unsold: np.ndarray) -> np.ndarray:
-    """A number for each listing: by its id, or across files by its home and date; else -1."""
-    if listed := rows.identifiers(LISTING):
-        return rows.codes(listed[0])
-    if not files.any() or not (unsold.any() or rows.has_days):
-        return np.full(len(files), -1)
-    ids = [c for c in rows.identifiers(PARCEL, PLAIN_ID) if not is_counter(rows.table[c.name])]
-    if not (keys := rows.of(Role.ADDRESS) or ids):
-        return np.full(len(files), -1)
-    home = key_codes(rows, keys[0])
-    homes = combine_codes([home, rows.place, rows.numbers(Role.LIVING_AREA)])
-    # An unsold row is the listing that the home's latest sale closed, if a later file has that.
-    sold = pd.DataFrame({"date": rows.dates, "file": files}).where(pd.Series(~unsold), axis=0)
-    latest = sold.groupby(homes).transform("max")
-    dates = sold["date"].mask(unsold & (latest["file"] > files), latest["date"])
-    return np.where(home < 0, -1, combine_codes([homes, dates.to_numpy()]))
+def second_records(rows: Rows, among: np.ndarray) -> np.ndarray:
+    """Further rows of one closing, as of a home that was listed twice."""
+    found = np.zeros(len(among), bool)
+    named = [*rows.of(Role.ADDRESS), *rows.identifiers(PARCEL)]
+    if not (named and rows.has_days):
+        return found
+    size = rows.numbers(Role.LIVING_AREA)
+    deals = combine_codes([rows.prices, size])
+    twins = sharing(deals, among & ~np.isnat(rows.dates))
+    keys = np.array([key_codes(rows, column, twins) for column in named])
+    # Nothing tells the flats of a block apart where the address has no unit.
+    sales = pd.DataFrame({"home": combine_codes([*keys]), "size": size[twins]}, twins)
+    sales["date"], sales["deal"] = rows.dates[twins], deals[twins]
+    sales = sales[(keys >= 0).any(axis=0)].sort_values("date", kind="stable")
+    if not rows.identifiers(PARCEL):
+        homes = key_codes(rows, named[0])
+        sizes = pd.Series(size[among]).groupby(homes[among]).nunique()
+        sales = sales[~np.isin(homes[sales.index], sizes.index[sizes > 1])]
+    found[sales.index] = sales.groupby(["home", "deal"])["date"].diff() <= _ONE_CLOSING
+    return found

@@ -1,7 +1,7 @@
 """A column as its distinct texts, so that each is interpreted once however many rows hold it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property, lru_cache
@@ -126,6 +126,8 @@ class Cells:
     codes: np.ndarray
     # The rows at which a further file starts.
     breaks: tuple[int, ...] = ()
+    # How many of the blanks were a formula's error, by its text. Only `of` counts them.
+    errors: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, rows: pa.Array, breaks: tuple[int, ...] = ()) -> "Cells":
@@ -141,7 +143,10 @@ class Cells:
             return raw.respell(texts)
         kept = ~np.asarray(blank)
         codes = raw.spread(np.where(kept, np.cumsum(kept) - 1, -1), -1)
-        return cls(raw.texts.filter(kept), codes, breaks).respell(texts.filter(kept))
+        blanks = zip(texts.filter(blank).to_pylist(), raw.counts[~kept].tolist(), strict=True)
+        errors = {text: count for text, count in blanks if text.lower() in ERRORS}
+        cells = cls(raw.texts.filter(kept), codes, breaks).respell(texts.filter(kept))
+        return replace(cells, errors=errors)
 
     def respell(self, texts: pa.Array) -> "Cells":
         """With each text replaced. Those that become the same are merged; a null is a blank."""

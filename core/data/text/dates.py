@@ -25,7 +25,7 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro listopada",
     "december decembre dezember diciembre dezembro dicembre grudnia",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: number
     for number, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
@@ -33,7 +33,7 @@ _MONTHS = {
     if name[:length] != "jui"
 }
 _PADDING = re.compile(
-    r"st|nd|rd|th|er|o|of|de|del|le|on|at|r|sold|closed|[年月日]|utc|gmt|[ecmp][sd]t"
+    r"st|nd|rd|th|er|o|of|de|del|le|on|at|r|sold|closed|sald|solgt|vendu|verkauft|verkocht|date|[年月日]|utc|gmt|[ecmp][sd]t"
     r"|(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?"
 )
 _QUARTER = ("q", "t", "qtr", "quarter", "trimestre", "quartal")
@@ -44,6 +44,8 @@ _THREE_NUMBERS = re.compile(r"([0-9]+)[-/.]([0-9]+)[-/.]([0-9]+)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 # Systems write 1899 and 1900 for no date.
 _YEARS = range(1901, 2200)
+# Taiwan counts its years from 1912.
+_TAIWAN_YEARS = range(80, 130)
 _Readings = tuple[date | None, date | None, date | None]
 
 
@@ -124,7 +126,10 @@ def _readings(text: str) -> _Readings:
     if re.fullmatch(r"[0-9]{7,8}(\.0+)?", text):
         digits = text.partition(".")[0].zfill(8)
         found = _day(digits[:4], digits[4:6], digits[6:])
-        return (found,) * 3 if found else _in_each_order(digits[:2], digits[2:4], digits[4:])
+        readings = _in_each_order(digits[:2], digits[2:4], digits[4:])
+        if not (found or any(readings)) and int(digits[:4]) in _TAIWAN_YEARS:
+            found = _day(str(int(digits[:4]) + 1911), digits[4:6], digits[6:])
+        return (found,) * 3 if found else readings
     if re.fullmatch(r"[0-9]{4,}([.,][0-9]+)?", text):
         return (_from_number(float(text.replace(",", "."))),) * 3
     tokens = re.findall(r"[0-9]+|[^\W\d_]+", re.sub(r"\.0(?= |$)", "", text))
@@ -151,10 +156,10 @@ def _with_word(word: str, numbers: list[str]) -> date | None:
     if word in _QUARTER and len(numbers) == 2:
         quarter, year = sorted(numbers, key=len)
         return _day(year, 3 * int(quarter) - 1)
-    if word not in _MONTHS or len(numbers) not in (1, 2):
+    if word not in MONTHS or len(numbers) not in (1, 2):
         return None
     year, *day = numbers if len(numbers[0]) == 4 else numbers[::-1]
-    return _day(year, _MONTHS[word], *day)
+    return _day(year, MONTHS[word], *day)
 
 
 def _from_number(number: float) -> date | None:

@@ -8,7 +8,9 @@ from functools import lru_cache
 from .lexicon import ABBREVIATIONS, INITIALS, REWORDINGS, WORDS, word_set
 from .units import CURRENCIES, MULTIPLIERS, UNITS
 
-_TOKEN = re.compile(r"(?<![^\W\d_])(?:m|ft)2|[12](?:st|nd)|[^\W\d_]+|\d+|[$€£₹¥#/%]")
+_TOKEN = re.compile(
+    r"(?<![^\W\d_])(?:m|ft)2|[12](?:st|nd)|(?:(?!平方)[^\W\d_])+|[^\W\d_]+|\d+|[$€£₹¥#/%]"
+)
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Z]{2})(?=[A-Z][a-z])")
 # A textbook's numbering ("X2 house age"), a database's prefix, or a hint such as "dd/mm/yyyy".
 _TRIMMINGS = re.compile(

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .cells import matches
+from .dates import MONTHS
 from .headers import fold
 from .lexicon import word_list
 from .units import CURRENCIES, LARGE_UNITS, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
@@ -23,6 +24,10 @@ _PAIR = (
 )
 _RESPELLINGS = (
     ("’", "'"),
+    # Matrix marks an area that is not from the tax record.
+    ("^¤", ""),
+    # An area with its rooms, as in "71 m² 4 rum".
+    (r"^([\d.,]+ ?m2)\s+[\d.,]+ ?\pL+$", r"\1"),
     # The same figure again, as in "1,200 sq ft (111 m²)", and an MLS's letters for its source.
     (r"(\d\D*) \(\D*\d.*\)$", r"\1"),
     (r"(\d)/([ABDEOPST]|ASR|BLD|EST|PUB|SLR|APP|OTH)$", r"\1"),
@@ -38,6 +43,7 @@ _RESPELLINGS = (
 # Words around a number that change nothing.
 _PADDING = re.compile(
     r"\b(offers?|over|in|excess|of|the|region|guide|price|from|asking|sold|about|approx|ca|circa"
+    r"|slutpris|pris|prix|preis|kaufpreis|precio|prezzo|prijs|koopsom|cena|for"
     r"|oiro|oieo|ono|vb|kk|von|only|st|nd|rd|th|stor(e?ys?|ies)|floors?|cars?|spaces?"
     r"|rum|kamers?|zimmer|pieces?|locali|pokoje?)\b"
     r"|k\.k\.|[,./]-+|[.:~≈+*°<>]"
@@ -71,6 +77,7 @@ class NumberStyle:
     is_count: bool = False
     is_angle: bool = False
     is_land: bool = False
+    is_year: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +121,19 @@ def parse_numbers(texts: pa.Array, style: NumberStyle) -> Numbers:
             for place, text in zip(failed, texts.take(failed).to_pylist(), strict=True):
                 word = fold(text).partition(" ")[0]
                 numbers.values[place] = _NUMBER_WORDS.get(word, numbers.values[place])
+    if style.is_year:
+        _years_of_dates(texts, numbers.values)
     numbers.values[~(np.abs(numbers.values) < LARGEST)] = np.nan
     return numbers
+
+
+def _years_of_dates(texts: pa.Array, values: np.ndarray) -> None:
+    """Where a year is asked for, a whole date gives its own. Taiwan's are like 790315."""
+    is_taiwanese = (values > 300_000) & (values < 1_300_000)
+    values[is_taiwanese] = values[is_taiwanese] // 10_000 + 1911
+    dated = np.flatnonzero(matches(texts, r"^\d{4}-\d\d-|^\d\d?[/.]\d\d?[/.]\d{4}"))
+    years = pc.extract_regex(texts.take(dated), r"(?P<year>\d{4})").field(0)
+    values[dated] = years.cast(pa.float64())
 
 
 def _unread(count: int) -> Numbers:
@@ -192,6 +210,9 @@ def _meaning(affix: str, style: NumberStyle) -> tuple[float, str, str]:
         sign, before = -1, before.replace("-", "")
     if style.is_angle and before + after in _COMPASS:
         return sign * _COMPASS[before + after], "", ""
+    # A spreadsheet has turned "2/1" into "1-Feb".
+    if style.is_count and after.lstrip("-") in MONTHS:
+        return unreadable
     if style.is_count and re.fullmatch(r"[tf]?0[^\W\d]*", f"{before}0{after.lstrip('-')}"):
         return sign, "", ""
     if before and before not in CURRENCIES and not (style.is_money and before == "r"):

@@ -21,6 +21,7 @@ _SCALES = (
         "unsound, dilapidated, salvage, ruin, pessimo, ruina, abbruchreif"
         " < very poor, vp, very low, very bad, tres mauvais, muy malo, sehr schlecht"
         " < poor, po, pr, bad, mauvais, malo, mau, ruim, schlecht, slecht, scarso, a renover"
+        ", major rehab needed, needs major work"
         ", needs work, needs renovation, fixer, a reformar, da ristrutturare, do remontu"
         ", renovierungsbedurftig, sanierungsbedurftig, need of renovation"
         " < low, economy, basic, simple, simples, einfach, baixo, bajo, low cost, substandard"
@@ -75,7 +76,7 @@ _RANKS = [
 def _word(level: str) -> str:
     """`7 - Very_Good` is `very good`."""
     text = " ".join(fold(level).replace("_", " ").split())
-    return re.sub(r"^\d+ ?[-.:=) ] ?(?=[a-z])| (quality|condition)$| / .*", "", text)
+    return re.sub(r"^\d+ ?[-.:=) ] ?(?=[a-z])| (quality|condition)$| / .*|, .*", "", text)
 
 
 def ranks_on_scale(name: str, levels: Sequence[str]) -> dict[str, int]:

@@ -26,7 +26,7 @@ _SPELLINGS = {
     Unit(SQUARE_FEET, "area", _SQ_FT): "sqft sf ft2 sft sqfeet squarefeet squarefoot squareft "
     "sqfoot feet2 pi2",
     Unit(SQUARE_METRES, "area", 1): "m2 sqm qm mq sqmt sqmtr sqmeter sqmeters sqmetre sqmetres "
-    "squaremeter squaremeters squaremetre squaremetres mts2 kvm м2 квм",
+    "squaremeter squaremeters squaremetre squaremetres mts2 kvm м2 квм 平方公尺 平方米 平米",
     Unit("sq yd", "area", 9 * _SQ_FT): "sqyd sqyds sqyard sqyards squareyard squareyards yd2",
     Unit("acres", "area", 43_560 * _SQ_FT): "acre acres ac acreage",
     Unit("ha", "area", 10_000): "ha hectare hectares hektar",

@@ -57,6 +57,7 @@ def style_for(role: Role, decimal: str = "") -> NumberStyle:
         is_count=role in ROOM_ROLES,
         is_angle=role in COORDINATE_ROLES,
         is_land=role is Role.LOT_AREA,
+        is_year=role is Role.YEAR_BUILT,
     )
 
 

@@ -27,7 +27,8 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r" (price|amount|value)( 1)?"
         r"|price (paid|sold|closed)|sold for|sp|(total )?consideration( amount)?|valeur fonciere"
         rf"|(prix|precio|preco|prezzo|valor|importe|cena) ({_DEAL})|kaufpreis|verkaufspreis"
-        r"|koopsom|verkoopprijs|transactieprijs|slutpris|kopesumma|salgspris|kobesum|成交价|總價元",
+        r"|koopsom|verkoopprijs|transactieprijs|slutpris|kopesumma|salgspris|kobesum|成交价|總價元"
+        r"|取引価格( 総額)?|거래금액( 만원)?",
         r"((house|home|property|total|final) )?prices?( (s|r|m|l|doc))?|prix|preis|precio|preco"
         r"|prezzo|prijs|koopprijs|pris|amount|hinta|cena|pret|fiyat|harga|цена|价格|总价|価格",
         r"(last|latest|most recent) (sale|sold) (price|amount)|contract price|valor( avaliacao)?"
@@ -42,12 +43,14 @@ NAMES: dict[Role, tuple[str, ...]] = {
     Role.SALE_DATE: (
         rf"({_SOLD}|deed|transfer|completion|coe) date( time)?|date ({_SOLD}|transfer)"
         rf"|(date|fecha|data) ({_DEAL})|(verkaufs|kauf|verkoop|transactie|sal[dj]|kop)s?datum"
-        r"|close escrow|sold( on)?|closed( on)?|trade time|交易年月日",
+        r"|close escrow( date)?|sold( on)?|closed( on)?|trade time"
+        r"|交易年月日|取引時期|계약일",
         r"(last|latest) (sale|sold) date|(document|instrument|recording|recorded|record) date"
         rf"|date (recorded|registered)|({_SOLD}) (period|quarter|time|month|year month)"
         r"|month (sold|sale)|datum (afmelding|ondertekening|transport)|sald|solgt",
         r"date|datum|fecha|data|dato|timestamp|month|period|quarter|year month|дата|日期"
         r"|contract status change date",
+        r"(\w+ )*status (\w+ )*date|off market date|(settle|settlement|escrow)( \w+)?",
     ),
     Role.CONTRACT_DATE: (
         r"(purchase |under )?(contract|pending|agreement|acceptance|offer accepted) date"
@@ -56,6 +59,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
     Role.CONCESSIONS: (
         r"(seller )?(concessions?|conc|credits?|contributions?|assist)( (amount|total|paid))?"
         r"|seller paid( closing)? costs",
+        r"(\w+ )*concessions?( \w+)*|closing costs paid( by)? seller",
     ),
     Role.STATUS: (
         r"standard status",
@@ -64,7 +68,8 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"(sale|listing) type",
     ),
     Role.DAYS_ON_MARKET: (
-        r"(cumulative )?days (on|to) \w+|[ac]?dom|time on (market|zillow)|days listed|market time"
+        r"(cumulative )?days (on|to|since)( \w+)+|[ac]?dom|time on (market|zillow)"
+        r"|days listed|market time"
         r"|l?mt|looptijd",
     ),
     Role.LIVING_AREA: (
@@ -72,7 +77,8 @@ NAMES: dict[Role, tuple[str, ...]] = {
         rf"{_SIZE}|gla|asf|sfla|tla|area (living|heated)|surface (habitable|reelle bati)"
         r"|wohnfl(ae?che)?|wfl|full sq"
         r"|woonoppervlakte?|boarea|boligareal|superficie (util|habitable|abitabile)"
-        r"|area (util|privativa)|pow(ierzchnia)? uzytkowa|metros utiles",
+        r"|area (util|privativa)|pow(ierzchnia)? uzytkowa|metros utiles"
+        r"|建物移轉總面積|延床面積|専有面積|전용면적",
         r"(total |above grade |gross |estimated )*"
         r"(finished|floor|interior|internal|building|built( up)?"
         rf"|carpet|house|home|usable|gross|super){_SIZE}|(area|superficie) (construida|commerciale)"
@@ -84,46 +90,48 @@ NAMES: dict[Role, tuple[str, ...]] = {
         rf"(total )?(lot|land|plot){_SIZE}|(site|parcel) (area|size)"
         r"|(area|size) (lot|land|plot)|deeded"
         r"|(surface|superficie|area) (terrain|terreno|parcela|lote)|terrain|terreno"
-        r"|grundstue?cks?(flae?che|groe?sse)?|perceel(oppervlakte?)?|tomtarea|grundareal",
+        r"|grundstue?cks?(flae?che|groe?sse)?|perceel(oppervlakte?)?|tomtarea|grundareal"
+        r"|土地(移轉總)?面積|대지(권)?면적",
     ),
     Role.FRONTAGE: (r"((lot|street|road) )?(frontage|front)( (feet|ft|length|m))?|lot width",),
     Role.BEDROOMS: (
         rf"{_COUNT}(bedrooms( rooms?| 2)?|bhk|chambres?|schlafzimmer|dormitorios?|habitaciones"
         rf"|habs?|dorms?|recamaras|quartos?|camere( letto)?|slaapkamers|sovrum"
-        rf"|sypialni\w*){_COUNTED}",
+        rf"|sypialni\w*|建物現況格局 房){_COUNTED}",
     ),
     Role.BATHS: (
-        rf"{_COUNT}(full bathrooms|bathrooms full|fb){_COUNTED}",
+        rf"{_COUNT}((full|f) bathrooms|bathrooms full|fb){_COUNTED}",
         rf"{_COUNT}(bathrooms( rooms?)?|salles? bains?|washrooms|wr|badezimmer|bae?der|banos?"
-        rf"|banheiros?|casas banho|bagni|badkamers|badrum|lazien\w+){_COUNTED}",
+        rf"|banheiros?|casas banho|bagni|badkamers|badrum|lazien\w+|建物現況格局 衛){_COUNTED}",
     ),
     Role.HALF_BATHS: (
-        rf"{_COUNT}((half|partial|1 per 2) bathrooms|bathrooms (half|partial|1 per 2)|hb"
+        rf"{_COUNT}((half|h|partial|1 per 2) bathrooms|bathrooms (half|partial|1 per 2)|hb"
         rf"|powder rooms?){_COUNTED}",
     ),
     Role.YEAR_BUILT: (
         r"(actual |original )?(year (built|build|construction|completed)|built( year)?|ayb"
         r"|(build|building|construction|completion) year|construction time)"
         r"|baujahr|bouwjaar|byggn?(ads)?ar|byggear"
-        r"|(annee|ano|anno) (construction|construcao|construccion|costruzione)|rok budowy",
+        r"|(annee|ano|anno) (construction|construcao|construccion|costruzione)|rok budowy"
+        r"|建築完成年月|建築年|건축년도",
     ),
     Role.PROPERTY_TYPE: (
         r"property sub ?type|building class category|type (local|bien|logement)|objekt(art|typ)"
         r"|tipo (imovel|inmueble|vivienda|propiedad|immobile)|tipologia|soort woning|woningtype"
         r"|(haus|wohnungs|immobilien|bostads|bolig)type?|soort woonhuis"
-        r"|rodzaj nieruchomosci",
+        r"|rodzaj nieruchomosci|建物型態|種類|건물용도",
         r"(property|home|house|building|dwelling|flat|unit|structure|residential) type"
         r"|type (property|home|house|dwelling)|property (category|class)( description)?",
         r"(land |property )?use( (code|type|description))*|tipo (ocupa\w*|uso|construcao)"
-        r"|type|typ|tipo|sub type|category|primary purpose",
+        r"|type|typ|tipo|sub type|category|primary purpose|交易標的|主要用途",
     ),
     Role.NEIGHBOURHOOD: (
         r"(assessment )?neighbourhood( (name|code|description|id|number|1))?"
         r"|quartier|bairro|barrio|quartiere"
-        r"|stadtteil|ortsteil|wijk|buurt|dzielnica|colonia|район",
+        r"|stadtteil|ortsteil|wijk|buurt|dzielnica|colonia|район|鄉鎮市區|地区名|법정동명?",
         r"(subdivision|suburb|community|submarket|sub area|mls area( major)?|market area)( name)?"
-        rf"|subdivision per \w+|location|{_SITE}locality|area( name)?"
-        r"|localidad|freguesia|zona|bezirk|omrade",
+        rf"|subdivision per \w+|location|{_SITE}locality|area( name| text)?"
+        r"|s per a|localidad|freguesia|zona|bezirk|omrade",
         rf"{_SITE}(district|town|city|village|municipality|township|ward|borough)"
         r"( (name|code|per city))?|miejscowosc"
         r"|commune|nom commune|ville|arrondissement|stadt|ort|gemeinde|ciudad|municipio|distrito"
@@ -142,7 +150,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
     Role.ADDRESS: (
         r"((unparsed|full|property|site|situs|physical|street|formatted) )*address"
         r"( (line )?1| full)?|address street address|full street line|situs|property location"
-        r"|adresse?|adres|direccion|endereco|morada|indirizzo|anschrift|адрес|地址",
+        r"|adresse?|adres|direccion|endereco|morada|indirizzo|anschrift|адрес|地址|土地位置建物門牌",
     ),
     Role.SALE_TERMS: (
         r"(sales?|sold) (condition|type|terms|method|code|validity|qualifi\w+|reason)s?"
@@ -156,12 +164,102 @@ NAMES: dict[Role, tuple[str, ...]] = {
     ),
 }
 
+_ABOUT = r"source|method|flag|confidence|known|verified|status|id|key|url|count|rank|percent|%"
+_A_PART = (
+    r"basement|garage|attic|porch|deck|patio|pool|carport|balcony|terrace|shed|guest|addition"
+    r"|main|upper|lower|below|first|second|third|level|master|primary|kitchen|dining|family"
+)
+_LAND = "lot|land|plot|site|parcel|terrain|terreno"
+VALIDITY_WORDS = r"validity|qualification|qualified|verification|usability|arms? length"
+_SQUARE = r"sq\w*|sf|square|m2|ft2|area|size|surface|superficie|\w*flae?che|\w*areal?"
+# Where no header is a key role's name: words that nearly name the role, words that only suggest
+# it, and words that rule it out.
+HINTS = {
+    Role.LIVING_AREA: (
+        rf"(living|heated|finished|floor|fl|total|building|house|home"
+        rf"|residential)( \w+)* ({_SQUARE})"
+        rf"|({_SQUARE})( \w+)* (living|heated|finished|total|building|above)|gla|sfla",
+        rf"living|heated|{_SQUARE}",
+        rf"{_ABOUT}|{_A_PART}|lot|land|acres?|site|plot|parcel|unfinished|per|price|value|tax|fee"
+        r"|code|range|room|common|commercial|year|age|distance|units|assess\w*|rent|sp|lp|income"
+        r"|population|mls|market|school|[$€£]",
+    ),
+    Role.LOT_AREA: (
+        rf"acres?|acreage|({_LAND})( \w+)* ({_SQUARE})|({_SQUARE})( \w+)* ({_LAND})",
+        "lot|land",
+        rf"{_ABOUT}|per|price|value|front\w*|depth|width|dimensions?|code|type|use|assess\w*|number"
+        r"|no|tax|appraised|market|lease|fee|block|[$€£]",
+    ),
+    Role.BEDROOMS: (
+        "bedrooms",
+        "",
+        rf"{_ABOUT}|{_A_PART}|{_SQUARE}|possible|per|length|width|bathrooms|plus|additional",
+    ),
+    Role.BATHS: (
+        "bathrooms",
+        "",
+        rf"{_ABOUT}|{_A_PART}|half|partial|quarter|three|3|1|quality|style|fixtures|per|bedrooms",
+    ),
+    Role.HALF_BATHS: (
+        r"(half|partial)( \w+)* bathrooms|bathrooms( \w+)* (half|partial)",
+        "",
+        _A_PART,
+    ),
+    Role.YEAR_BUILT: (
+        "built|constructed",
+        r"construction|eff\w* year|eyb",
+        rf"{_ABOUT}|{_A_PART}|{_SOLD}|renov\w*|remodel\w*|tax|assess\w*|roll|lease|roof|^year$"
+        r"|updated?",
+    ),
+    Role.SALE_DATE: (
+        rf"{_SOLD}|{_DEAL}|deed|transfer|conveyance",
+        r"recorded|recording|escrow",
+        r"list\w*|market|built|build|construction|previous|prior|modifi\w+|mod|updated?|created"
+        r"|availab\w+|expir\w+|lease|entry|posted|published|scraped?|crawl\w*|assess\w*|tax|first"
+        r"|inspection|open|renovated|remodelled|possession|permit|\w*change\w*|estimated|projected",
+    ),
+    Role.NEIGHBOURHOOD: (
+        r"neighbourhood|subdivision|subd|subdiv|suburb",
+        r"community|town|city|municipality|locality|district|area|borough",
+        rf"school|tax|fire|water|sewer|features|amenities|fee|pool|distance|limits|per|value|state"
+        rf"|{_LAND}|living|floor|finished|building|basement|garage|porch|deck|sq\w*|sf|m2|type"
+        r"|units?|total",
+    ),
+    Role.PROPERTY_TYPE: (
+        r"(property|home|house|dwelling|building|land|residential)( \w+)* (type|class|use)",
+        "",
+        rf"{_A_PART}|roof|heat\w*|wall|tax",
+    ),
+    Role.POSTCODE: ("zip|postal|postcode|zipcode", "", r"4|plus|ext\w*|median|average"),
+    Role.SALE_TERMS: (VALIDITY_WORDS, "", "date|year"),
+}
+# The dates that come before a sale.
+BEFORE_THE_SALE = r"list|listing|listed|on market|contract|pending|agreement|offer"
+
+# Words that make a column a fact about a home, fit for a form, a grid or a client's report.
+FACT_WORDS = (
+    rf"{_A_PART}|bedrooms|bathrooms|rooms?|storeys|story|floors?|fireplaces?|parking|cars?|spaces"
+    r"|quality|condition|grade|style|design|view|views|waterfront|water ?front|lake|beach|frontage"
+    r"|heat|heating|cooling|air|roof\w*|foundation|exterior|walls?|construction|flooring|fence"
+    r"|renovated|remodelled|renovation|built|age|effective|furnish\w*|elevator|lift|garden|yard"
+    r"|tenure|freehold|estate type|lease|hoa|association|school\w*|zoning|sewer|utilities|solar"
+    r"|energy|epc|living|lot|land|driveway|spa|amenities|appliances|neighbourhood|subdivision"
+    r"|city|town|district|street|distance|type|fees?|prkng|locker|ensuite|exposure"
+    r"|stor\w+ range|units"
+    r"|樓層數|總樓層數|移轉層次|電梯|pieces|zimmer|etage|balkon|balcon|ascenseur|aufzug|zustand|etat"
+    r"|vagas?|andar|planta|rum"
+    r"|ascensor|pietro|pokoi|kamers|piscine|piscina|garagem|garaje|keller|jardin|garten"
+)
+# With any of these, it describes the record and not the home.
+RECORD_WORDS = r"source|confidence|known|verified|imputed|missing|flag|id|key|url|photos?|available"
+
 # Kinds of identifier. A parcel names a home; the others name a listing or a deed.
 PARCEL, LISTING, DEED, UNIT, PLAIN_ID = "parcel", "listing", "deed", "unit", "id"
 _ID = "(id|number|no|key|code|ref|reference|identifier)"
 IDENTIFIERS = {
     PARCEL: rf"(tax |assessors? )?(parcel|property|account|folio|home|house|roll|title) {_ID}+"
-    rf"|{_ID} (parcelle|parcel)|parcel|folio|apn|pid|pin|parid|pin (10|14)|bbl|ssl|uprn|zpid"
+    rf"|{_ID} (parcelle|parcel)|parcel|folio|apn|pid|pinx?|taxkey|parid|pin (10|14)|bbl|ssl"
+    r"|uprn|zpid"
     r"|tax id|referencia catastral|matricula|inscricao( imobiliaria)?",
     LISTING: rf"(listing|list|mls|ml|ad)( listing)? {_ID}( numeric)?|mls",
     DEED: rf"(deed|document|doc|instrument|transaction|sale|transfer|recording|unique) {_ID}"
@@ -196,11 +294,6 @@ BARE_YEAR, BARE_MONTH, BARE_DAY = "year|annee|ano|anno|jahr", "month|mois|mes|me
 PRICE_WORDS = "prices?|prix|\\w*preis|precio|preco|prezzo|\\w*prijs|\\w*pris|cena|цена"
 HOME_VALUE_WORDS = f"{PRICE_WORDS}|(house|home|property) value|valor|valeur|valore|medv"
 VALUE_WORDS = f"{HOME_VALUE_WORDS}|value|wert|worth|amount|cost|target"
-NOT_THE_SALE_DATE = (
-    r"list\w*|market|built|build|construction|previous|prior|first|modifi\w+|updated?|created"
-    r"|availab\w+|expir\w+|lease|status|entry|posted|published|scraped?|crawl\w*|assess\w*|tax"
-    r"|inspection|open|renovated|remodelled|possession|permit|\w*change\w*"
-)
 ASSESSED_WORDS = (
     r"assessed|assessment|appraised|taxable|rateable|cadastral|catastral|venal|woz|av|jv"
     r"|(tax|land|improvements?|building|just|market|total) value|fairmarket\w*"

@@ -102,7 +102,7 @@ def test_the_command_leads_back_to_the_folders_that_version_1_made():
         return start.place(Store.of("a"), start.draft()).id
 
     assert folder(Start(str(VERSION_1.with_stem("version-1-edited")))) == "ec57dbff7c736d6d"
-    assert folder(Start("windsor", price="Sale price")) == "54a40baa0a59ae80"
+    assert folder(Start("windsor", {"price": "Sale price"})) == "54a40baa0a59ae80"
 
 
 def test_a_newer_file_says_so(packed):

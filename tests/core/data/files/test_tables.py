@@ -10,7 +10,7 @@ import xlwt
 
 from core import InputError
 from core.data.files import limits
-from core.data.files.delimited import OVERFLOW
+from core.data.files.layout import OVERFLOW
 from core.data.files.tables import choose_sheet, read_tables
 
 ROWS = [

@@ -61,7 +61,7 @@ def test_words_set_aside_by_name(name):
 
 def test_strong_predictors_and_terms_of_sale_stay():
     terms = ["Normal", "Normal", "Foreclosure", "Family"] * 75
-    market = read_sales(SALES.assign(Index7=PRICE * noise(0.12), SaleCondition=terms))
+    market = read_sales(SALES.assign(Index7=PRICE * noise(0.12) / 1000, SaleCondition=terms))
     assert not any(column.set_aside for column in market.columns)
     assert (len(market), market.feature(Role.SALE_TERMS).ordinary) == (300, "Normal")
 
