@@ -43,8 +43,12 @@ def by_area(market: Market, area: Column, homes: pd.DataFrame, sales: np.ndarray
 
 def nearest_on_map(market: Market, homes: pd.DataFrame) -> np.ndarray:
     points = points_of(market, market.sales)
-    tree = KDTree(offsets_km(points[0], points))
-    return tree.query(offsets_km(points[0], points_of(market, homes)), NEAREST)[1]
+    # Whatever has no point stands at the market's middle.
+    middle = np.nanmedian(points, axis=0)
+    sold, asked = (
+        np.nan_to_num(offsets_km(middle, at)) for at in (points, points_of(market, homes))
+    )
+    return KDTree(sold).query(asked, NEAREST)[1]
 
 
 def measure(folder: Path, sample: int | None) -> dict[str, float] | None:

@@ -5,12 +5,23 @@ import streamlit as st
 from core.errors import InputError
 from pages.common.state import current_reading
 from pages.common.views import show_views
-from pages.sections.your_data import columns, files, preview, proposal, saved, screening, upload
+from pages.sections.your_data import (
+    check,
+    columns,
+    corrections,
+    files,
+    preview,
+    proposal,
+    saved,
+    screening,
+    upload,
+)
 
 VIEWS = {
     "Preview": preview.show,
     "Columns": columns.show,
     "Screening": screening.show,
+    "Corrections": corrections.show,
     "Files and units": files.show,
     "Saved work": lambda _: saved.show(),
 }
@@ -29,5 +40,6 @@ except InputError:
 
 with understood:
     preview.summary(reading)
+    check.show_if_needed(reading)
 
 show_views("data.tab", VIEWS, reading)

@@ -53,7 +53,11 @@ def open_page(monkeypatch, shared_fits):
 
     def run(page, market=None):
         if market is not None:
-            monkeypatch.setattr(state, "_reading", lambda *a: replace(read(*a), market=market))
+            monkeypatch.setattr(
+                state,
+                "_reading",
+                lambda *a: replace(read(*a), market=market, left_out=market.sales[:0]),
+            )
         # The first page is the one that opens.
         monkeypatch.setattr(app, "PAGES", {"": sorted(pages, key=lambda entry: entry[0] != page)})
         test = AppTest.from_string(SHELL, default_timeout=180).run()

@@ -118,6 +118,8 @@ class Column:
     ordinary: str | None = None
     # Why the column may not price a home.
     set_aside: str | None = None
+    # For a copy that is set aside, the column that it fills in for a home that gives only this.
+    copy_of: str | None = None
     note: str | None = None
     # Why its role may be wrong, until the user has said.
     doubt: str | None = None

@@ -23,10 +23,6 @@ GRADES = ("Poor", "Fair", "Average", "Good", "Excellent")
 OWN_KINDS = {Role.GRADE: "Poor to Excellent", Role.QUANTITY: "A number", Role.CATEGORY: "A word"}
 
 
-def can_correct(column: Column) -> bool:
-    return column.is_feature or column.role in (Role.PRICE, Role.SALE_DATE)
-
-
 def as_written(column: Column, value: Any) -> str:
     """With its unit, so that it stays true when the market's unit changes. Unknown is ""."""
     text = as_text(value) or ""
@@ -74,6 +70,7 @@ def _places(
     found = dict(zip(corrections, ids.get_indexer(list(map(int, corrections))), strict=True))
     texts: dict[str, np.ndarray] = {}
     for key, correction in corrections.items():
+        found[key] = found[key] if among[found[key]] else -1
         if found[key] < 0 and correction.cells and correction.cells.keys() <= set(cells):
             alike = among.copy()
             for header, text in correction.cells.items():

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..formats import day, money
 from ..stats.groups import bands, explained_share, pooled
-from .columns import LOCATION_ROLES, Role
+from .columns import DATE_ROLES, KEY_ROLES, LOCATION_ROLES, SINGLE_ROLES, Column, Role
 from .market import Market
 from .options import ReadOptions
 from .screening.oddities import price_surprises
 from .screening.rows import Rows
+from .text.values import MONEY_ROLES
+from .text.vocabulary import roles_named
+from .wording import fact_text
 
 # The share of what size, place and year leave of the price, from which a column moves it much.
 _MUCH = 0.12
@@ -41,8 +45,17 @@ def _missing(market: Market, options: ReadOptions) -> Iterator[Doubt]:
     if not any(market.find(role) for role in LOCATION_ROLES):
         strangers = (c for c in market.features if c.is_categorical and not c.is_recognised)
         candidates[Role.NEIGHBOURHOOD] = [c for c in strangers if len(market.levels[c.name]) > 2]
-    for role, columns in candidates.items():
-        if columns and not market.find(role) and role not in options.without_roles:
+    for role in KEY_ROLES:
+        is_placed = role is Role.NEIGHBOURHOOD and role not in candidates
+        if market.find(role) or role in options.without_roles or is_placed:
+            continue
+        named = (c for c in market.columns if role in roles_named(c.name) and not c.note)
+        if column := next((c for c in named if c.role not in SINGLE_ROLES), None):
+            text = (
+                f'"{column.name}" is not taken as the {role}, as its values don\'t look like one.'
+            )
+            yield Doubt(text, role, None)
+        elif candidates.get(role):
             yield Doubt(f"No column was found for the {role}, so none is used.", role, None)
 
 
@@ -62,7 +75,18 @@ def _strong_strangers(market: Market) -> Iterator[Doubt]:
     for column in sorted(shares, key=shares.__getitem__, reverse=True)[:_MOST_NAMED]:
         if shares[column] > _MUCH:
             text = (
-                f'"{column.name}" moves prices much, but is not a fact that Homeworth knows. It '
-                "helps the model, and stays off the form and reports until it is confirmed."
+                f'"{column.name}" moves prices much, but it is not clear what it is. It helps the '
+                "model, and stays off the main form and reports until it is confirmed."
             )
             yield Doubt(text, None, column.name)
+
+
+def sample_values(market: Market, column: Column) -> str:
+    """A few values as they were understood, from all over the sales."""
+    values = market.sampled(_ROWS).sales[column.name].dropna()
+    values = values.iloc[:: max(1, len(values) // 20)].drop_duplicates().head(3).tolist()
+    if column.role in MONEY_ROLES:
+        texts = [money(value, market.currency, digits=None) for value in values]
+    else:
+        texts = [day(v) if column.role in DATE_ROLES else fact_text(column, v) for v in values]
+    return " · ".join(text[:28] for text in texts) or "No value could be read"

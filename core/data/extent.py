@@ -8,6 +8,7 @@ import pandas as pd
 from ..formats import number
 from ..stats.distances import EARTH_RADIUS_KM, KM_A_MILE, on_globe
 from .columns import Role
+from .schema.kinds import is_no_home, type_columns
 
 if TYPE_CHECKING:
     from .market import Market
@@ -36,6 +37,7 @@ class Extent:
         self._names, self._in_miles = list(market.coordinate_names), market.in_miles
         postcode = market.find(Role.POSTCODE)
         self._postcodes = postcode and market.sales[postcode.name].dropna().drop_duplicates()
+        self._types = {c.name: set(market.levels[c.name]) for c in type_columns(market.columns)}
         self.reach_km = LEAST_REACH_KM
         if market.coordinates is not None:
             # One spot for each square kilometre or so that has a sale.
@@ -53,6 +55,13 @@ class Extent:
         The refusal is "" for a home that can be priced.
         """
         refusals, misplaced = self._odd_sizes(homes), np.zeros(len(homes), dtype=bool)
+        for name, sold in self._types.items():
+            for kind in set(homes[name].dropna().unique().tolist()) - sold:
+                if is_no_home(kind):
+                    reason = (
+                        f'No estimate: "{kind}" is not a home, and only homes were learned from'
+                    )
+                    refusals[(homes[name] == kind).to_numpy()] = reason
         if not self._names:
             return homes, misplaced, refusals
         points = np.column_stack([homes[name].to_numpy(float) for name in self._names])

@@ -67,6 +67,8 @@ class Market:
     homes: pd.Series | None = None
     # Sales excluded by hand. No model learns from them, but accuracy and ranges count them.
     held_out: frozenset[int] = frozenset()
+    # Whether sales with a lot and nothing said of a building were left out as land.
+    has_bare_land: bool = False
     # By each file's stem, the rows in the files before it.
     rows_before: Mapping[int, int] = field(default_factory=dict)
 

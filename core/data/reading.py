@@ -30,7 +30,7 @@ from .schema.leaks import set_aside
 from .schema.roles import header_meant
 from .screening.deeds import whole_lots
 from .screening.identity import home_numbers
-from .screening.marks import unsold_rows
+from .screening.marks import bare_land, unsold_rows
 from .screening.overlap import additions
 from .screening.repeats import find_repeats
 from .screening.rows import Rows
@@ -150,6 +150,7 @@ def read_market(tables: Sequence[Table], options: ReadOptions, name: str) -> Rea
         area_unit=area_unit,
         listings=rows.table.set_axis(ids)[screening.listings],
         homes=None if homes is None else pd.Series(homes, sales.table.index),
+        has_bare_land=bool((bare_land(rows, rows.prices > 0) & ~screening.sales).any()),
         rows_before=combined.rows_before,
     )
     prices, dates = rows.prices[rows.prices > 0], dates[~np.isnat(dates)]

@@ -69,6 +69,13 @@ class Reading:
         odd = flag_odd_sales(Rows(self.market.columns, self.market.sales, {}))
         return pd.concat([self.strays, odd.drop(self.strays.index, errors="ignore")])
 
+    def standing(self, ids: pd.Index) -> list[str]:
+        """For each of these rows, why it is left out or odd; "" for an ordinary sale."""
+        reasons = self.flagged.reindex(ids, fill_value="")
+        for caught in filter(lambda each: each.on, self.screened):
+            reasons[ids.isin(caught.ids)] = f"Left out: {caught.rule.lower()}"
+        return reasons.tolist()
+
     @property
     def rows_read(self) -> int:
         return len(self.cells)

@@ -1,5 +1,6 @@
 """What a client report says about one home."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -68,7 +69,11 @@ def compose_report(
     """Only priced facts and addresses are taken from the file, never its free text."""
     market, index = valuer.market, valuer.index
     reasons = reasons_for(valuer, facts, estimate)
-    cautions = [*(f"{flag}." for flag in estimate.flags), seen_sentence(valuer, facts)]
+    flags = list(estimate.flags)
+    for column in (each for each in market.features if not each.is_recognised):
+        named = rf"(?<=: ){re.escape(column.label)}(?= is )|(?<=this ){re.escape(column.label)}$"
+        flags = [re.sub(named, "recorded detail", flag) for flag in flags]
+    cautions = [*(f"{flag}." for flag in dict.fromkeys(flags)), seen_sentence(valuer, facts)]
     return Report(
         title=title.strip() or title_of(market, facts),
         date_sentence=date_sentence(estimate.valued_at, index.last if index else None),
@@ -135,7 +140,9 @@ def _facts(valuer: Valuer, facts: Facts, grid: Grid) -> tuple[tuple[str, str], .
     known = [
         column
         for column in valuer.market.features
-        if facts.get(column.name) is not None and column.role not in _UNLISTED
+        if facts.get(column.name) is not None
+        and column.is_recognised
+        and column.role not in _UNLISTED
     ]
     known.sort(key=lambda c: (main.get(fact_key(c), len(main)), -valuer.importance[c.name]))
     return tuple((c.label, fact_text(c, facts[c.name])) for c in known[:_MOST_FACTS])

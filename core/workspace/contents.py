@@ -12,6 +12,8 @@ from ..data.samples import SAMPLES
 HOME_SETTINGS = ("home.", "grid.")
 # Made anew for each home, so that an undo never mixes two homes into one.
 HOME_ID = "home.id"
+# Settings: how the sales were last read, and the doubts about that which the user has seen.
+LAST_READ, CHECKED = "data.last_read", "data.checked"
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any
 
 from ..formats import counted
+from .contents import LAST_READ
 
 # The keys of a state that make its market. A saved valuation keeps its own.
 BASIS = ("files", "options", "filters", "held_out", "invalid")
@@ -19,7 +20,7 @@ def _from_1(state: dict[str, Any]) -> dict[str, Any]:
     return state | {
         "home": _given(state["home"]),
         "scales": None,
-        "settings": settings,
+        "settings": settings | ({LAST_READ: {"inputs": ""}} if state["files"] else {}),
         "valuations": {
             key: _valuation_from_1(valuation) | {"basis": basis}
             for key, valuation in state["valuations"].items()

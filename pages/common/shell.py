@@ -41,7 +41,7 @@ def show(page: StreamlitPage) -> None:
     state.keep_in_step()
     with notices.saving(banner, page.url_path):
         with st.sidebar:
-            sidebar.show(banner)
+            sidebar.show(banner, page.url_path == "your_data")
         try:
             page.run()
         except InputError as error:

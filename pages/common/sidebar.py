@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -13,18 +14,20 @@ from core.data.market import Market
 from core.data.samples import SAMPLES
 from core.errors import InputError
 from core.formats import counted
+from core.workspace.checks import call_to_check
 from core.workspace.sales import untouched
 from core.workspace.store import Saved
 from pages.common import state
 from pages.common.display import literal
 
+_DATA_PAGE = Path(__file__).resolve().parents[1] / "your_data.py"
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 176 32" fill="#2B83BA">
 <path fill-rule="evenodd" d="M15 2 0 15h3v14h24V15h3zM8 25v-5h3v5zm5.5 0v-8h3v8zm5.5 0V14h3v11z"/>
 <text x="37" y="25" font-family="system-ui, sans-serif" font-size="22" font-weight="700"
 textLength="134" lengthAdjust="spacingAndGlyphs">Homeworth</text></svg>"""
 
 
-def show(banner: DeltaGenerator) -> None:
+def show(banner: DeltaGenerator, is_data_page: bool) -> None:
     """Filters in force are repeated in `banner`, since the sidebar may be folded away."""
     st.logo(_LOGO, size="large")
     _market_switch()
@@ -33,12 +36,21 @@ def show(banner: DeltaGenerator) -> None:
     except InputError:
         # The page meets the same error and shows it.
         return
+    if not is_data_page:
+        with banner:
+            _unchecked()
     offered = state.filter_choices(market)
     filters = state.workspace().filters.within(offered)
     _filter_controls(market, offered, filters)
     if filters:
         with banner:
             _filters_in_force(market, filters)
+
+
+def _unchecked() -> None:
+    space, reading = state.workspace(), state.current_reading()
+    if space.sample is None and (call := call_to_check(space, reading)):
+        st.page_link(_DATA_PAGE, label=call, icon=":material/help:")
 
 
 def open_market(id: str) -> None:

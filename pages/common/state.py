@@ -11,6 +11,7 @@ from core.data.market import Market
 from core.data.record import Reading
 from core.data.samples import DEFAULT_SAMPLE
 from core.errors import InputError
+from core.workspace.checks import note_reading
 from core.workspace.contents import Workspace
 from core.workspace.history import latest_first, undone, with_step
 from core.workspace.sales import Draft, TableSource, read_workspace, reading_key, untouched
@@ -58,6 +59,9 @@ def screened_market() -> Market:
 def current_reading() -> Reading:
     space = workspace()
     reading = _held_reading("reading", space)
+    if space.sample is None and st.session_state.get("noted") is not reading:
+        st.session_state["noted"] = reading
+        note_reading(space, reading)
     if space.scales is None:
         space.scales = dict(reading.market.scales)
     return reading
@@ -206,7 +210,7 @@ def _greet(browser: str, key: str, _start: Start) -> None:
 def _enter(tab: Tab) -> None:
     st.session_state["tab"] = tab
     st.session_state["workspace"] = tab.workspace
-    for name in ("proposal", "past", "step"):
+    for name in ("proposal", "past", "step", "noted"):
         st.session_state.pop(name, None)
 
 

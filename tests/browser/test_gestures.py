@@ -97,6 +97,27 @@ def test_a_download_holds_a_date_typed_without_enter(home, held_ms):
     assert "1 June 2025" in PdfReader(download.value.path()).pages[0].extract_text()
 
 
+def test_a_sale_is_corrected_in_its_cell_and_that_can_be_undone(home, expect):
+    go_to(home, "Your data")
+    home.get_by_role("button", name="Yes, go on").click()
+    open_tab(home, "Corrections")
+    table = home.get_by_test_id("stDataFrame")
+    for steps, typed in ((4, "1777"), (1, "Measured")):
+        table.click(position={"x": 40, "y": 52})
+        home.wait_for_timeout(300)
+        for key in ("ArrowRight",) * steps + ("Enter",):
+            home.keyboard.press(key, delay=60)
+        home.locator("#portal").locator("input, textarea").fill(typed)
+        home.keyboard.press("Enter")
+        expect(home.get_by_text(typed).locator("visible=true").last).to_be_visible()
+        settle(home)
+    expect(home.get_by_text("Living area 1777 (the file has")).to_contain_text("Measured")
+    home.get_by_role("button", name="Take back").click()
+    expect(home.get_by_text("1 sale corrected by you")).to_have_count(0)
+    home.get_by_role("button", name="Undo").click()
+    expect(home.get_by_text("1 sale corrected by you")).to_be_visible()
+
+
 def test_clearing_the_filters_can_be_undone(home, expect):
     choose(home, "Neighbourhood", "Dogwood")
     home.get_by_role("button", name="Clear filters").click()

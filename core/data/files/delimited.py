@@ -20,8 +20,10 @@ from .layout import HEAD_ROWS, OVERFLOW, find_header
 from .limits import check_size, check_width
 
 _UNICODE = ("utf_8", "utf_16")
-# Windows-1252 is taken unasked only if no other encoding gives a text this much less garbled.
+# Encodings whose texts are garbled within this much of each other can't be told apart.
 _CLEARER = 0.02
+# How Polish letters look in Windows-1252, which the library does not count as garbled.
+_SIGN_IN_A_WORD = re.compile(r"[£¥¯³¹][a-zóêæ]{2}")
 _SEPARATORS = "\t;|,"
 _HEAD_BYTES = 400_000
 _BLOCK_BYTES = 2_000_000
@@ -39,12 +41,16 @@ def _as_utf8(content: bytes, name: str, encoding: str | None) -> bytes:
     # The library's own ranking can take valid UTF-8 with signs such as € for Windows-1252.
     if sure := next((each for each in _UNICODE if each in readings), None):
         return content if sure == "utf_8" else readings[sure].output()
-    if "cp1252" in readings and readings["cp1252"].chaos < min(r.chaos for r in found) + _CLEARER:
-        return readings["cp1252"].output()
+    least = min((reading.chaos for reading in found), default=1)
+    best = [each for each, reading in readings.items() if reading.chaos < least + _CLEARER]
+    if "cp1252" in best and _SIGN_IN_A_WORD.search(str(readings["cp1252"])):
+        best = []
+    if "cp1252" in best or (len(best) == 1 and least < _CLEARER):
+        return readings["cp1252" if "cp1252" in best else best[0]].output()
     if content.count(b"\0", 0, 1_000) > 5:
         return content
     raise Question(
-        f'"{name}" is not plain UTF-8, and its encoding is not clear.',
+        f'"{name}" is not saved as UTF-8, and its encoding is not clear.',
         "encoding",
         list(dict.fromkeys([*readings, *ENCODINGS])),
     )

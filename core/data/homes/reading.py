@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...formats import listed
-from ..columns import Column, Role
+from ..columns import BUILDING_ROLES, Column, Role, first_with
 from ..files.layout import OVERFLOW, unique_names
 from ..files.tables import read_file, read_tables
 from ..market import Market
@@ -22,7 +22,7 @@ from ..text.headers import read_header
 from ..text.values import CellsByHeader, Typed, cells_for, settle_coordinates
 from ..text.vocabulary import roles_named
 from .matching import match_columns
-from .values import already_typed, as_found, read_as_market, typed_facts, unknown
+from .values import already_typed, as_found, from_copy, read_as_market, typed_facts, unknown
 
 Home = Mapping[str, Any]
 HomesSource: TypeAlias = str | Path | tuple[str, bytes] | pd.DataFrame | Home | Sequence[Home]
@@ -31,6 +31,7 @@ _NAME_ROLES = frozenset({Role.IDENTIFIER, Role.ADDRESS})
 # What is of use in a list of homes besides their facts.
 _USED_ROLES = _NAME_ROLES | {Role.SALE_DATE, Role.LIST_PRICE}
 _MOST_NAMED = 10
+_BARE_LAND = "No estimate: with a lot and no building, it looks like vacant land"
 _HALF_LOCATED = "Only one coordinate is known, so it is not used"
 
 
@@ -96,6 +97,9 @@ def read_homes(source: HomesSource, market: Market, *, date_order: str | None = 
         c.name: values[c.name] if c.name in values else unknown(c, len(given))
         for c in market.columns
     }
+    for copy in (column for column in columns if column.copy_of):
+        name = str(copy.copy_of)
+        facts[name] = from_copy(copy, facts[copy.name], facts[name], market)
     unread = _unread(columns, asking, typed, grid)
     # In a dict, None is unknown; in a table, a blank means what it meant in the sales.
     is_table = isinstance(source, str | Path | pd.DataFrame) or _is_upload(source)
@@ -107,6 +111,9 @@ def read_homes(source: HomesSource, market: Market, *, date_order: str | None = 
     halved = _half_located(market, facts)
     settle_coordinates(market.columns, facts)
     problems, usable = _problems(market, facts, unread, halved, grid)
+    if is_table and market.has_bare_land:
+        is_land = _is_bare_land(columns, facts, len(given))
+        problems[is_land], usable = _BARE_LAND, usable & ~is_land
     return Homes(
         given=given,
         facts=fill_blank_parts(market.columns, facts, blank),
@@ -133,6 +140,15 @@ def read_home(home: Home, market: Market) -> tuple[pd.DataFrame, str]:
     return market.frame([read | typed]), homes.problems[0]
 
 
+def _is_bare_land(columns: Sequence[Column], facts: Mapping[str, Any], count: int) -> np.ndarray:
+    """As among the sales: the table has columns for the building, and the row leaves them blank."""
+    built = [facts[column.name] > 0 for column in columns if column.role in BUILDING_ROLES]
+    lot = first_with(Role.LOT_AREA, columns)
+    return (
+        (facts[lot.name] > 0) & ~np.any(built, axis=0) if lot and built else np.zeros(count, bool)
+    )
+
+
 def _is_upload(source: object) -> bool:
     return isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], bytes)
 
@@ -156,7 +172,7 @@ def _found_columns(
     """The market's columns that the homes give, each set to be read from where they give it."""
     wanted = {c.name: c for c in (asking, *market.columns) if c.role is not Role.PRICE}
     origins = match_columns(list(wanted.values()), grid, market.price)
-    if market.features and not any(column.name in origins for column in market.features):
+    if market.features and not any(wanted[n].is_feature or wanted[n].copy_of for n in origins):
         some = listed([f'"{column.headers[0]}"' for column in market.features[:4]])
         raise InputError(f"No column of the homes matches the sales. Use headers like {some}.")
     return [as_found(wanted[name], origin, market, date_order) for name, origin in origins.items()]
@@ -213,7 +229,9 @@ def names_a_home(header: str) -> bool:
 
 def _unused(market: Market, columns: Sequence[Column], grid: _LazyGrid) -> Iterator[str]:
     matched = {header for column in columns for header in column.headers}
-    used = {h for c in columns if c.is_feature or c.role in _USED_ROLES for h in c.headers}
+    used = {
+        h for c in columns if c.is_feature or c.copy_of or c.role in _USED_ROLES for h in c.headers
+    }
     idle = [name for name in grid if name not in used and not names_a_home(name)]
     idle = [name for name in idle if grid[name].filled]
     price = read_header(market.price.name).key

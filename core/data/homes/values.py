@@ -83,8 +83,10 @@ def typed_facts(market: Market, home: Facts) -> dict[str, Any]:
         if column.is_feature and column.is_numeric and isinstance(value, int | float):
             if _possible(column, np.array(value, float), market):
                 typed[column.name] = float(with_halves(column, np.array(value, float)))
-        elif isinstance(value, str) and (
-            column.role in TEXT_ROLES or value in market.levels.get(column.name, ())
+        elif (
+            isinstance(value, str)
+            and not column.copy_of
+            and (column.role in TEXT_ROLES or value in market.levels.get(column.name, ()))
         ):
             typed[column.name] = value
     return typed
@@ -147,3 +149,16 @@ def unknown(column: Column, count: int) -> Any:
     if column.is_categorical:
         return categorical(np.full(count, -1), column.levels)
     return pd.array(pa.nulls(count, pa.string()), "str")
+
+
+def from_copy(copy: Column, given: Any, own: Any, market: Market) -> Any:
+    """The values `own` of the column that `copy` says again, with its blanks filled from that."""
+    pairs = market.sampled(5000).sales[[copy.name, copy.copy_of]].dropna()
+    usual = pairs.groupby(copy.name, observed=True)[copy.copy_of].first()
+    if copy.is_categorical:
+        found = pd.Series(np.asarray(given, object)).map(usual.astype(object))
+        return pd.Categorical(pd.Series(np.asarray(own, object)).fillna(found).astype("str"))
+    is_within = (given >= usual.index[0]) & (given <= usual.index[-1])
+    line = np.polyval(np.polyfit(usual.index, usual, 1), given)
+    found = np.where(is_within, np.interp(given, usual.index, usual), line)
+    return np.where(np.isnan(own), found, own)

@@ -229,7 +229,7 @@ def one_fact_a_key(column: Column, profiles: Profiles) -> list[Column]:
     facts: dict[str, Column] = {}
     for key, count in uses.most_common(_MOST_KEYS):
         *group, last = (word.strip() for word in key.split("|"))
-        origin = Origin((column.name,), pattern=rf"(^|;) ?\Q{key}\E[:|] ?(?P<piece>[^;]+)")
+        origin = Origin((column.name,), pattern=rf"(?:^|;) ?\Q{key}\E[:|] ?(?P<piece>[^;]+)")
         found = cells_for(replace(column, origin=origin), {column.name: profile.cells})
         # "Laundry|Shared|Yes" is a thing that is ticked. Its key alone would mean nothing.
         name = ": ".join([*group, last]) if is_yes_no(found) and len(found.texts) == 1 else last

@@ -62,7 +62,9 @@ def _recognised(column: Column, options: ReadOptions) -> Column:
     if column.role not in PLAIN_ROLES or is_confirmed:
         return column
     header = read_header(column.subject)
-    is_fact = header.has(names.FACT_WORDS) and not header.has(names.RECORD_WORDS)
+    is_fact = bool(column.part_of) or header.has(f"{names.FACT_WORDS}|{names.GRADE_WORDS}")
+    is_fact |= names.kind_named(column.name, names.ADDRESS_PARTS) == "street"
+    is_fact &= not header.has(names.RECORD_WORDS)
     # A second place or type.
     is_fact |= bool(roles_named(column.name).keys() & {*PLACE_ROLES, Role.PROPERTY_TYPE})
     return replace(column, is_recognised=column.is_recognised and is_fact)

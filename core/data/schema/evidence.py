@@ -40,6 +40,7 @@ _STREET_ADDRESS = (
 # Values that name their own role, whatever the header.
 _TELLING = {
     Role.BEDROOMS: r"(?i)^\d+ ?(bhk|bed|bd|br\b)",
+    Role.POSTCODE: r"^[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}$|^[A-Z]\d[A-Z] ?\d[A-Z]\d$",
     Role.BATHS: r"(?i)^\d+ ?f(ull)?\W*\d ?h(alf)?$|^[\d.]+ ?(bath|ba\b)",
 }
 
@@ -95,8 +96,11 @@ def header_scores(profile: Profile) -> dict[Role, float]:
         for role, (nearly, suggested, against) in names.HINTS.items():
             if header.has(against):
                 continue
-            if header.has(nearly) or (suggested and header.has(suggested)):
-                scores[role] = NEARLY if header.has(nearly) else SUGGESTED
+            is_suggested = suggested and header.has(suggested)
+            if header.has(nearly) or (is_suggested and profile.is_measured and not header.unit):
+                scores[role] = NEARLY
+            elif is_suggested:
+                scores[role] = SUGGESTED
             elif role in _BY_VALUES_ALONE and not is_known:
                 scores[role] = SILENT
     return {role: score for role, score in scores.items() if fits(profile, role)}
@@ -159,19 +163,21 @@ def _living_area(profile: Profile, context: Context) -> float:
         return 0.0
     lower, middle, upper = np.quantile(known, [0.25, 0.5, 0.75])
     is_believable = _BELIEVABLE_SIZES[0] <= middle <= _BELIEVABLE_SIZES[1] and upper < 4 * lower
-    is_code = len(np.unique(known)) < 8 and not profile.header.unit
+    is_code = len(np.unique(known)) < 8 and not profile.is_measured
     ties = [context.tie(sizes, role) for role in (Role.PRICE, Role.BEDROOMS)]
     tie = max((each for each in ties if each is not None), default=0.3)
     total = sum(each for each in ties if each is not None)
     # A header with a unit is of a size, even where size tells little about the price.
-    related = np.clip(5 * tie - 1.8, -0.5 if profile.header.unit else -1.5, 1.5) + total / 2
+    related = np.clip(5 * tie - 1.8, -0.5 if profile.is_measured else -1.5, 1.5) + total / 2
+    # Every home has one, unlike a basement.
+    related -= 1.5 * (profile.zero_share > 0.2 and not roles_named(profile.name))
     related += 1.5 * (is_believable and context.has_price_per(sizes))
     return float(related - 2 * (not is_believable) - is_code * (tie < 0.5))
 
 
 def _lot_area(profile: Profile, context: Context) -> float:
     """Small whole numbers are the numbers of lots, and not their sizes."""
-    is_sized = profile.header.has(names.AREA_WORDS) or profile.header.unit
+    is_sized = profile.header.has(names.AREA_WORDS) or profile.is_measured
     if profile.is_whole and profile.typical() < 150 and not is_sized:
         return -4.0
     return 1.0 * (len(profile.cells.texts) > 10)
@@ -222,11 +228,14 @@ def _neighbourhood(profile: Profile, context: Context) -> float:
         and Role.LIVING_AREA in roles_named(profile.name)
         and (
             profile.distinct_share > 0.3
-            or profile.header.unit
+            or profile.is_measured
             or _living_area(profile, context) > -1
             or profile.share(r"\.\d*[1-9]")
         )
     ):
+        return -5.0
+    is_counted = profile.number_share() >= MOSTLY and profile.distinct_share > 0.15
+    if (is_counted or profile.zero_share > 0.2) and not roles_named(profile.name):
         return -5.0
     is_varied = profile.cells.counts.max() < 0.9 * profile.cells.filled
     return 0.8 * (is_varied and not profile.is_nearly_unique) + 0.7 * (profile.distinct_share < 0.4)

@@ -3,12 +3,16 @@
 Each pattern is looked for in a level in lower case, without accents, its words apart.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..columns import Column, Role
 from ..text.cells import matches
 from ..text.headers import read_header, spaced
+from ..text.vocabulary import roles_named
 
 _PLAINLY_UNSOLD = (
     r"active|pending|contingent|under (contract|offer|agreement)|expired|withdrawn|cancel"
@@ -44,6 +48,7 @@ NOT_A_HOME = (
 HOME_TYPES = (
     r"(?i)single.?family|multi.?family|condo|town.?ho|apartment|duplex|\b(flat|house|villa)\b"
     r"|terraced|bungalow|maison|appartement|\bcasa\b|\bpiso\b|apartamento|wohnung|haus\b"
+    r"|^(res|resid\w*|sfr|sfh|sfd)$"
 )
 # A home with something more is still a home.
 HOME_WITH_MORE = (
@@ -56,6 +61,10 @@ NOT_ARMS_LENGTH = (
     r"|^invalid|not (a )?(valid|qualified|usable|open market)|non.?(market|usable)|^echange"
     r"|\bnot used\b"
 )
+# Where an office gives most sales such a word, it vouches for no others but new homes.
+VOUCHED = r"^[\d\W]*(arm.{0,2}s?.length|valid|qualified|good sale|usable)\b"
+_USE_WORDS = r"(property|land) (use|class)"
+NEW_HOME = r"\bnew\b|construction"
 ORDINARY_TERMS = (
     r"^(normal|standard|ordinary|regular|typical|none|no|resale|vente|a|q|qualified|valid.*"
     r"|arm.?s.length.*|market.*|open market|conventional|wd|warranty deed|existing)$"
@@ -67,10 +76,26 @@ def says_valid(name: str) -> bool | None:
     header = read_header(name)
     if header.has("non|not|unqualified|disqualified|invalid"):
         return False
-    return header.has("arms?|qualified|qualification|valid|validity") or None
+    return header.has("arms?|qualified|qualification|valid|validity|full market price") or None
 
 
 def levels_with(values: pd.Series, pattern: str) -> np.ndarray:
     """Which rows of a category have a level that holds the pattern."""
     levels = pa.array([spaced(level) for level in values.cat.categories], pa.string())
     return np.append(matches(levels, pattern), False)[values.cat.codes]
+
+
+def type_columns(columns: Sequence[Column]) -> list[Column]:
+    """The property type, and any other column named like it."""
+    named = (c for c in columns if c.role is Role.CATEGORY and not c.origin.headers)
+    others = [
+        c
+        for c in named
+        if Role.PROPERTY_TYPE in roles_named(c.name) or read_header(c.name).has(_USE_WORDS)
+    ]
+    return [c for c in columns if c.role is Role.PROPERTY_TYPE] + others
+
+
+def is_no_home(kind: str) -> bool:
+    words = pa.array([spaced(kind)])
+    return bool(matches(words, NOT_A_HOME)[0] and not matches(words, HOME_WITH_MORE)[0])

@@ -12,7 +12,7 @@ from ..columns import PLAIN_ROLES, Column, Role
 from ..options import ReadOptions
 from ..text.headers import read_header
 from ..text.vocabulary import ASSESSED_WORDS, PEOPLE, PRICE_WORDS, is_named
-from .redundancy import redundant
+from .redundancy import copies, redundant
 
 _GIVES_AWAY = "gives the answer away"
 ASIDE_BY_ROLE = {
@@ -43,7 +43,8 @@ _BY_WORDS = {
     r"|\S*(總價|單價|总价|单价|単価)\S*"
     r"|offer (and|to) purchase|discount|sconto|descuento|rabatt|prisutveckling|overbod|overbieding"
     r"": f"Worked out from the price, so it {_GIVES_AWAY}",
-    r"concessions?|outliers?|warnings?|record status|parcels"
+    r"concessions?|outliers?|warnings?|record status|parcels|other properties|financing|how sold"
+    r"|(pictures?|photos?|images?|pics?)|(?<!heat )(?<!heating )(?<!water )source|vin|serial|mls"
     r"": "Describes the deal or its record, not the home",
     r"showings|favou?rites?|saves|page views?|(number )?offers|bids|bidders|open house"
     r"|interested|followers|[ac]?dom|days on \w+"
@@ -54,7 +55,8 @@ _DERIVED = (
     r"per|by|par|pro|por|ratio|unit|list\w*|ask\w*|offer|sales?|sold|close|contract|net|gross|log"
     r"|ln|adj\w*|original|current|low|high|min\w*|max\w*|diff\w*|band|range|estimated|guide"
 )
-_TAXES = r"((total|annual|property|estate|real|gross|net|county|city|school) )*tax(es)?( \w+){0,2}"
+_NOT_LATER = r"previous|prior|when sold|at (time of )?sale|year|rate|code|district|area|map|vs"
+_TAXES = r"(\w+ ){0,2}tax(es)?( \w+){0,2}"
 _SAMPLE_ROWS = 300
 _FEWEST_ROWS = 12
 # In log price. No fact about a home comes this close alone; asking prices come within about 0.03.
@@ -104,6 +106,9 @@ def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptio
     # What the user has named or added is a fact, by their word.
     theirs = {*options.roles, *options.own_columns}
     reasons |= {name: why for name, why in redundant(left, sales) if name not in theirs}
+    found = copies([column for column in left if not reasons[column.name]], sales)
+    originals = {name: first for name, first in found.items() if name not in theirs}
+    reasons |= {name: f'Says again what "{first}" does' for name, first in originals.items()}
     result = []
     for column in columns:
         reason = reasons[column.name]
@@ -112,7 +117,8 @@ def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptio
         choice = options.set_aside.get(column.name, options.set_aside.get(column.headers[0]))
         if choice is not None and column.role is not Role.PRICE:
             reason = (reason or "Set aside by you") if choice else None
-        result.append(replace(column, set_aside=reason))
+        original = originals.get(column.name) if reason and not choice else None
+        result.append(replace(column, set_aside=reason, copy_of=original))
     return result
 
 
@@ -123,7 +129,7 @@ def _is_assessed(column: Column) -> bool:
 def _is_valuation(column: Column, columns: Sequence[Column], sales: pd.DataFrame) -> bool:
     """An assessment or a tax on it, by its words, or a sum of the price's size that follows it."""
     header = read_header(column.name)
-    if column.role not in (Role.QUANTITY, Role.AREA) or header.has("previous|prior|year|rate|code"):
+    if column.role not in (Role.QUANTITY, Role.AREA) or header.has(_NOT_LATER):
         return False
     if not (_is_assessed(column) or is_named(column.name, _TAXES)):
         price = next(each.name for each in columns if each.role is Role.PRICE)

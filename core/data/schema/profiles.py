@@ -11,6 +11,7 @@ from ..text.cells import Cells, matches
 from ..text.dates import parse_dates
 from ..text.headers import Header, read_header
 from ..text.numbers import Numbers, decimal_mark, parse_numbers
+from ..text.units import is_area
 from ..text.values import ROOM_ROLES, style_for
 
 # The share of filled cells that must be of a kind for the column to be of that kind.
@@ -93,6 +94,17 @@ class Profile:
     @cached_property
     def is_whole(self) -> bool:
         return self.share(r"^\d+(\.0+)?$") == 1
+
+    @cached_property
+    def is_measured(self) -> bool:
+        """Whether the header, or the cells, give a unit of area."""
+        return bool(self.header.unit) or (
+            self.number_share() > 0 and is_area(max(self.parsed().units))
+        )
+
+    @property
+    def zero_share(self) -> float:
+        return self.share(r"^0([.,]0+)?$")
 
     @property
     def is_money(self) -> bool:

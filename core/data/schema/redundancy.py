@@ -20,13 +20,26 @@ _BAND_WORDS = (
 _MAP_WORDS = r"x|y|coord\w*|east\w*|north\w*|utm"
 
 
+def _sample(sales: pd.DataFrame) -> pd.DataFrame:
+    """In runs of neighbouring rows, which show a counter."""
+    runs = np.linspace(0, max(len(sales) - _ROWS // 10, 0), 10).astype(int)
+    return sales.iloc[np.unique(runs[:, None] + np.arange(min(len(sales), _ROWS // 10)))]
+
+
+def copies(columns: Sequence[Column], sales: pd.DataFrame) -> dict[str, str]:
+    """By name, the column that each of these says again. Those with a known meaning stay."""
+    kept = [c for c in columns if c.is_feature and len(sales) >= _FEWEST_ROWS]
+    kept.sort(key=lambda column: (column.role in PLAIN_ROLES, not column.is_recognised))
+    sales = _sample(sales)
+    numbers = _rescalings([column for column in kept if column.is_numeric], sales)
+    return dict([*numbers, *_recodings([c for c in kept if c.is_categorical], sales)])
+
+
 def redundant(columns: Sequence[Column], sales: pd.DataFrame) -> Iterator[tuple[str, str]]:
-    """Of these columns, each that adds nothing or misleads, with the reason."""
+    """Of these columns, each that is no fact about a home, with the reason."""
     if len(sales) < _FEWEST_ROWS:
         return
-    # In runs of neighbouring rows, which show a counter.
-    runs = np.linspace(0, max(len(sales) - _ROWS // 10, 0), 10).astype(int)
-    sales = sales.iloc[np.unique(runs[:, None] + np.arange(min(len(sales), _ROWS // 10)))]
+    whole, sales = sales, _sample(sales)
     price, sold = (first_with(role, columns) for role in (Role.PRICE, Role.SALE_DATE))
     assert price is not None
     ranks = centred_ranks(sales[price.name].to_numpy(float))
@@ -34,7 +47,13 @@ def redundant(columns: Sequence[Column], sales: pd.DataFrame) -> Iterator[tuple[
     facts, listed = [c for c in columns if c.is_feature], _after_listing(columns, sales)
     codes = {column.name: pd.factorize(sales[column.name])[0] for column in facts}
     for column in facts:
-        if column.role in PLAIN_ROLES and codes[column.name].max() > 0:
+        if (
+            not column.is_recognised
+            and not codes[column.name].any()
+            and _is_flat(whole[column.name])
+        ):
+            yield column.name, "The same in every sale"
+        elif column.role in PLAIN_ROLES and codes[column.name].max() > 0:
             own = codes[column.name]
             if _is_price_band(column, own, ranks):
                 yield column.name, "A band of the price, so it gives the answer away"
@@ -42,10 +61,10 @@ def redundant(columns: Sequence[Column], sales: pd.DataFrame) -> Iterator[tuple[
                 yield column.name, "Says the sale date again"
             elif not column.is_recognised and (why := _no_fact(column, sales, listed)):
                 yield column.name, why
-    kept = [c for c in columns if c.is_feature or c.role is Role.DAYS_ON_MARKET]
-    kept.sort(key=lambda column: (column.role in PLAIN_ROLES, not column.is_recognised))
-    yield from _rescalings([column for column in kept if column.is_numeric], sales)
-    yield from _recodings([column for column in kept if column.is_categorical], codes)
+
+
+def _is_flat(values: pd.Series) -> bool:
+    return bool((values == values.iloc[0]).all())
 
 
 def _is_price_band(column: Column, codes: np.ndarray, ranks: np.ndarray) -> bool:
@@ -100,7 +119,7 @@ def _restates_date(
         return True
     if column.is_recognised:
         return False
-    for period in (dates.year * 12 + dates.month, dates.year, dates.month, dates.dayofweek):
+    for period in (dates.year * 12 + dates.month, dates.year, dates.month, dates.day_of_week):
         periods = combine_codes([period.to_numpy(int)])
         if (
             3 * periods.max() < len(codes)
@@ -117,24 +136,22 @@ def _rescalings(columns: Sequence[Column], sales: pd.DataFrame) -> Iterator[tupl
     varied = [at for at, count in enumerate(values.nunique()) if count >= 8]
     values, columns = values.iloc[:, varied], [columns[at] for at in varied]
     ties = values.rank().corr(min_periods=_FEWEST_ROWS).abs().to_numpy()
-    known, copies = values.notna().to_numpy(), set[int]()
+    known, gone = values.notna().to_numpy(), set[int]()
     for later, first in zip(*np.nonzero(np.tril(ties > 0.97, -1)), strict=True):
-        is_open = columns[later].role in PLAIN_ROLES and not {first, later} & copies
+        is_open = columns[later].role in PLAIN_ROLES and not {first, later} & gone
         is_covered = known[known[:, later], first].mean() > 0.95
         pair = values.iloc[:, [later, first]].to_numpy().T
         if is_open and is_covered and abs(rank_correlation(*pair)) > _SAME:
-            copies.add(later)
-            yield columns[later].name, f'Says again what "{columns[first].name}" does'
+            gone.add(later)
+            yield columns[later].name, columns[first].name
 
 
-def _recodings(
-    columns: Sequence[Column], codes: dict[str, np.ndarray]
-) -> Iterator[tuple[str, str]]:
+def _recodings(columns: Sequence[Column], sales: pd.DataFrame) -> Iterator[tuple[str, str]]:
     """Levels are numbered as they first appear, so a code and its description come out equal."""
     firsts: dict[bytes, Column] = {}
     for column in columns:
-        own = codes[column.name]
+        own = pd.factorize(sales[column.name])[0]
         if 2 <= own.max() < len(own) / 3:
             first = firsts.setdefault(own.tobytes(), column)
             if first is not column and column.role in PLAIN_ROLES and not column.part_of:
-                yield column.name, f'Says again what "{first.name}" does'
+                yield column.name, first.name

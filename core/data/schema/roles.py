@@ -11,7 +11,7 @@ from ..options import Question, ReadOptions
 from ..text import vocabulary as names
 from ..text.headers import read_header
 from ..text.levels import is_yes_no
-from ..text.units import SQUARE_METRES, is_area
+from ..text.units import SQUARE_METRES
 from ..text.vocabulary import is_named, kind_named, roles_named
 from .evidence import ENOUGH, SURE, Context, fits, header_scores, support
 from .profiles import MOSTLY, Profile, Profiles
@@ -73,7 +73,13 @@ def _price_rank(profile: Profile) -> int:
 
 
 def _price_question(problem: str, profiles: Profiles) -> InputError:
-    priced = sorted(filter(_could_be_price, profiles.values()), key=_price_rank)
+    priced = sorted(
+        filter(_could_be_price, profiles.values()),
+        key=lambda each: (
+            _price_rank(each),
+            not (each.typical() > 5000 and each.share("00$") > 0.3),
+        ),
+    )
     if not priced:
         return InputError("No column holds prices. Export the sales with their sale prices.")
     some = listed([f'"{profile.name}"' for profile in priced[:4]])
@@ -177,8 +183,11 @@ def _tell_lot_from_floor(
     if bedrooms is None:
         is_lot = any(p.names_land_units or p.header.has("strata lot") for p in profiles.values())
     else:
+        each = area.typical() / max(bedrooms.typical(Role.BEDROOMS), 3)
         most = _MOST_AREA_PER_BEDROOM / (10 if area.header.unit == SQUARE_METRES else 1)
-        is_lot = area.typical() > most * max(bedrooms.typical(Role.BEDROOMS), 3)
+        # With no unit: too much for square metres, and too little for square feet.
+        is_between = not area.header.unit and most / 10 < each < most / 5.5
+        is_lot = each > most or (is_between and bedrooms.typical(Role.BEDROOMS) >= 3)
     if is_lot and roles_named(area.name).get(Role.LIVING_AREA) == 2:
         roles[area.name] = Role.LOT_AREA
 
@@ -218,9 +227,8 @@ def _number_kind(profile: Profile) -> Role:
         return Role.YEAR
     if header.has(names.DATE_WORDS) and profile.date_share >= MOSTLY:
         return Role.DATE
-    is_measured = header.unit or is_area(max(profile.parsed().units))
     is_rate = header.has(f"per|ratio|rate|{names.VALUE_WORDS}") or header.currency
-    if is_measured and not is_rate:
+    if profile.is_measured and not is_rate:
         return Role.AREA
     is_padded = profile.share(r"^0\d+$") > 0.02
     is_coded = header.has(names.CODE_WORDS) and not header.has(

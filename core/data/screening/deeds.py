@@ -11,8 +11,8 @@ from ..text.vocabulary import DEED, LISTING, PARCEL, PLAIN_ID, UNIT
 from .oddities import price_surprises
 from .rows import Rows
 
-# A price for two dwellings is about twice the usual one.
-_TOO_DEAR = np.log(1.7)
+# A price for two dwellings is about twice the usual one. Homes far apart need more proof.
+_TOO_DEAR, _FOR_THREE = np.log(1.7), np.log(2.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ def _unstated_packages(rows: Rows, deal: np.ndarray, among: np.ndarray) -> np.nd
     # With nothing to tell where the homes are, only a much larger gap rules out chance.
     is_located = rows.find(Role.ADDRESS) or rows.identifiers(PARCEL)
     found = (
-        twins[(anywhere.transform("size") > 2) & (anywhere.transform("min") > _TOO_DEAR)],
+        twins[(anywhere.transform("size") > 2) & (anywhere.transform("min") > _FOR_THREE)],
         neighbours[close.transform("min") > (_TOO_DEAR if is_located else np.log(2.5))],
         _unlike_next_door(rows, nearby, neighbours),
     )

@@ -23,6 +23,7 @@ _WILDER = 1.7
 _PARCEL_COUNT = (
     r"((number|no|count|total) )*parcels( (in )?sale)?( count)?|parcel count|sale parcels"
 )
+_OTHER_PARCELS = r"(other|additional) (parcels|properties)( this)?( sale)?"
 # A yes under the first, or anything at all under the second, is the office's mark on a sale.
 _FLAGGED = (
     r"sale filter .*|(\w+ )*(outlier|excluded?|suspect|rejected|non market|family sale"
@@ -48,6 +49,11 @@ def several_parcels(rows: Rows) -> np.ndarray:
     for column in rows.columns:
         if column.is_numeric and is_named(column.name, _PARCEL_COUNT):
             found |= rows.table[column.name].to_numpy() > 1
+        elif is_named(column.name, _OTHER_PARCELS):
+            values = rows.table[column.name].astype("str")
+            found |= (
+                values.notna() & ~values.str.match(r"(?i)no\b|none|0(\.0)?$|false")
+            ).to_numpy()
     return found | _in_any(rows, rows.of(Role.SALE_TERMS), r"multi\w*.?(parcel|propert)")
 
 
@@ -63,30 +69,33 @@ def unsold_rows(rows: Rows) -> np.ndarray:
     return unsold & ~(unsold.all() & is_sale_price)
 
 
-def _type_columns(rows: Rows) -> list[Column]:
-    others = [c for c in rows.of(Role.CATEGORY) if Role.PROPERTY_TYPE in roles_named(c.name)]
-    return rows.of(Role.PROPERTY_TYPE) + others
-
-
 def leases(rows: Rows) -> np.ndarray:
     deals = [c for c in rows.columns if c.is_categorical and is_named(c.name, _DEAL_KIND)]
-    columns = rows.of(Role.STATUS) + _type_columns(rows) + deals
-    return _in_any(rows, columns, kinds.LEASE) & ~_in_any(rows, columns, "(land|ground) lease")
+    columns = rows.of(Role.STATUS) + kinds.type_columns(rows.columns) + deals
+    return _in_any(rows, columns, kinds.LEASE) & ~_in_any(
+        rows, columns, "(land|ground) lease|(rented|leased) (lot|land)"
+    )
 
 
 def not_homes(rows: Rows) -> np.ndarray:
     found = np.zeros(len(rows.table), bool)
-    for column in _type_columns(rows):
+    for column in kinds.type_columns(rows.columns):
         values = rows.table[column.name]
         found |= levels_with(values, kinds.NOT_A_HOME) & ~levels_with(values, kinds.HOME_WITH_MORE)
         if set(values.cat.categories) <= set("DSTFO"):
             # HM Land Registry's letters: detached, semi-detached, terraced, flat and other.
             found |= (values == "O").to_numpy()
+    for column in rows.of(Role.CATEGORY):
+        # Assessors' letters for vacant and improved.
+        if set(rows.table[column.name].cat.categories) == {"V", "I"} and not kinds.says_valid(
+            column.name
+        ):
+            found |= (rows.table[column.name] == "V").to_numpy()
     found |= _marked(rows, "(sold as |is )?vacant( land)? sale|sold as vacant|land only")
-    return found | _bare_land(rows, ~found & (rows.prices > 0))
+    return found | bare_land(rows, ~found & (rows.prices > 0))
 
 
-def _bare_land(rows: Rows, among: np.ndarray) -> np.ndarray:
+def bare_land(rows: Rows, among: np.ndarray) -> np.ndarray:
     """A lot with nothing said of a building, where such rows have no type or sell for far less."""
     built = np.any([rows.numbers(role) > 0 for role in BUILDING_ROLES], axis=0)
     bare = ~built & (rows.numbers(Role.LOT_AREA) > 0)
@@ -127,6 +136,8 @@ def not_arms_length(rows: Rows) -> np.ndarray:
             found |= (values == YES).to_numpy()
         elif kinds.says_valid(column.name):
             found |= values.isin([NO, "U", "u"]).to_numpy()
+        if (is_vouched := levels_with(values, kinds.VOUCHED)).sum() > 0.3 * values.count():
+            found |= values.notna().to_numpy() & ~(is_vouched | levels_with(values, kinds.NEW_HOME))
     return found
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from .lexicon import ABBREVIATIONS, INITIALS, REWORDINGS, WORDS, word_set
+from .lexicon import ABBREVIATIONS, INITIALS, REWORDINGS, SHORTENED, WORDS, word_set
 from .units import CURRENCIES, MULTIPLIERS, UNITS
 
 _TOKEN = re.compile(
@@ -73,8 +73,17 @@ def read_header(name: str) -> Header:
 
 def _words(name: str) -> list[str]:
     tokens = _TOKEN.findall(spaced(name.strip()[:200]))
-    pieces = [piece for token in tokens for piece in _split(token) or (token,)]
+    pieces = [piece for token in tokens for piece in _split(token) or (_in_full(token),)]
     return [_SIGNS.get(piece) or ABBREVIATIONS.get(piece, piece) for piece in pieces]
+
+
+@lru_cache(maxsize=4096)
+def _in_full(token: str) -> str:
+    """The word that has the token's ends, and its other letters in their order."""
+    if not 5 <= len(token) <= 12:
+        return token
+    letters = ".*".join(map(re.escape, token))
+    return next((word for word in SHORTENED if re.fullmatch(letters, word)), token)
 
 
 @lru_cache(maxsize=4096)

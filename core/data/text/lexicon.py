@@ -46,14 +46,14 @@ ABBREVIATIONS = {
         "half bathrooms": "hbath hbaths",
         "land": "lnd",
         "latitude": "lat lattitude",
-        "living": "liv lvg",
+        "living": "liv lvg live",
         "longitude": "lon lng long longtitude",
         "masonry": "mas",
         "material": "matl",
         "miscellaneous": "misc",
         "month": "mo",
         "neighbourhood": "neighborhood neighborhoods neigh nbhd nbrhd nghbrhd",
-        "number": "num nbr nr nb",
+        "number": "num numb nbr nr nb",
         "original": "orig",
         "preferred": "pref",
         "physical": "phy",
@@ -64,12 +64,17 @@ ABBREVIATIONS = {
         "remodelled": "remod remodeled rmdl",
         "renovated": "reno",
         "rooms": "rms",
+        "sale date": "sdate",
+        "sale month": "smonth",
+        "sale price": "sprice",
+        "sale year": "syear",
         "season": "ssn",
         "second": "2nd",
         "size": "sz",
         "spaces": "spcs",
         "storeys": "stories",
         "street": "str",
+        "subdivision": "subd subdiv",
         "total": "tot ttl",
         "unfinished": "unf",
         "value": "val",
@@ -97,6 +102,13 @@ WORDS |= word_set(
     "state status street style sub subdivision tax taxes terms time timestamp to town "
     "transaction transfer type unit units unparsed url use view water waterfront wood yn zip "
     "zone zoning"
+)
+
+# Words that people shorten in their own way, by dropping letters from the middle: Basemt, Prkng.
+SHORTENED = word_list(
+    "basement garage building finished unfinished living "
+    "neighbourhood subdivision property condition quality construction parking fireplace "
+    "original assessed appraised district"
 )
 
 # Kept in capitals in a label.

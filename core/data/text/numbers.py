@@ -13,7 +13,16 @@ from .cells import matches
 from .dates import MONTHS
 from .headers import fold
 from .lexicon import word_list
-from .units import CURRENCIES, LARGE_UNITS, MONEY_MULTIPLIERS, MULTIPLIERS, UNITS, conversion
+from .units import (
+    CURRENCIES,
+    LARGE_UNITS,
+    MONEY_MULTIPLIERS,
+    MULTIPLIERS,
+    SQUARE_FEET,
+    SQUARE_METRES,
+    UNITS,
+    conversion,
+)
 
 LARGEST = 1e15
 PLAIN_NUMBER = r"^-?\d+(\.(\d\d?|\d{4,}))?$"
@@ -55,6 +64,8 @@ _NUMBER_WORDS = {
     **dict.fromkeys(["studio", "bachelor", "estudio", "monolocale", "ground", "rdc", "eg"], 0),
     **{word: n for n, word in enumerate(word_list("zero one two three four five six seven eight"))},
 }
+_SIDES = r"(?i)^(?P<front>[\d.,]+)'? ?[x×] ?(?P<depth>[\d.,]+) ?(?P<unit>|'|ft|feet|m|met\w+)$"
+_SQUARED = {"f": SQUARE_FEET, "'": SQUARE_FEET, "m": SQUARE_METRES}
 _COMPASS = {"n": 1, "e": 1, "s": -1, "w": -1}
 _LAND_UNITS = {"m": "m2", "h": "ha"}
 
@@ -121,17 +132,29 @@ def parse_numbers(texts: pa.Array, style: NumberStyle) -> Numbers:
             for place, text in zip(failed, texts.take(failed).to_pylist(), strict=True):
                 word = fold(text).partition(" ")[0]
                 numbers.values[place] = _NUMBER_WORDS.get(word, numbers.values[place])
+    if style.is_land and len(failed):
+        _areas_of_sides(texts, numbers, style)
     if style.is_year:
         _years_of_dates(texts, numbers.values)
     numbers.values[~(np.abs(numbers.values) < LARGEST)] = np.nan
     return numbers
 
 
+def _areas_of_sides(texts: pa.Array, numbers: Numbers, style: NumberStyle) -> None:
+    """A lot of `50 x 120 ft`."""
+    sides = pc.extract_regex(texts, _SIDES)
+    places = np.flatnonzero(sides.is_valid())
+    *lengths, units = sides.drop_null().flatten()
+    front, depth = (_parse_single(each, style).values for each in lengths)
+    numbers.values[places] = front * depth
+    numbers.units[places] = [_SQUARED.get(unit[:1].lower(), "") for unit in units.to_pylist()]
+
+
 def _years_of_dates(texts: pa.Array, values: np.ndarray) -> None:
-    """Where a year is asked for, a whole date gives its own. Taiwan's are like 790315."""
+    """A date or "Built in 1969" gives its year. Taiwan's are like 790315."""
     is_taiwanese = (values > 300_000) & (values < 1_300_000)
     values[is_taiwanese] = values[is_taiwanese] // 10_000 + 1911
-    dated = np.flatnonzero(matches(texts, r"^\d{4}-\d\d-|^\d\d?[/.]\d\d?[/.]\d{4}"))
+    dated = np.flatnonzero(matches(texts, r"^\d{4}-\d\d-|^\d\d?[/.]\d\d?[/.]\d{4}|^\D+\d{4}\D*$"))
     years = pc.extract_regex(texts.take(dated), r"(?P<year>\d{4})").field(0)
     values[dated] = years.cast(pa.float64())
 

@@ -44,7 +44,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
         rf"({_SOLD}|deed|transfer|completion|coe) date( time)?|date ({_SOLD}|transfer)"
         rf"|(date|fecha|data) ({_DEAL})|(verkaufs|kauf|verkoop|transactie|sal[dj]|kop)s?datum"
         r"|close escrow( date)?|sold( on)?|closed( on)?|trade time"
-        r"|交易年月日|取引時期|계약일",
+        r"|交易年月日|取引時期|계약년월",
         r"(last|latest) (sale|sold) date|(document|instrument|recording|recorded|record) date"
         rf"|date (recorded|registered)|({_SOLD}) (period|quarter|time|month|year month)"
         r"|month (sold|sale)|datum (afmelding|ondertekening|transport)|sald|solgt",
@@ -69,7 +69,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
     ),
     Role.DAYS_ON_MARKET: (
         r"(cumulative )?days (on|to|since)( \w+)+|[ac]?dom|time on (market|zillow)"
-        r"|days listed|market time"
+        r"|days( listed)?|market time"
         r"|l?mt|looptijd",
     ),
     Role.LIVING_AREA: (
@@ -128,8 +128,9 @@ NAMES: dict[Role, tuple[str, ...]] = {
     Role.NEIGHBOURHOOD: (
         r"(assessment )?neighbourhood( (name|code|description|id|number|1))?"
         r"|quartier|bairro|barrio|quartiere"
-        r"|stadtteil|ortsteil|wijk|buurt|dzielnica|colonia|район|鄉鎮市區|地区名|법정동명?",
-        r"(subdivision|suburb|community|submarket|sub area|mls area( major)?|market area)( name)?"
+        r"|stadtteil|ortsteil|wijk|buurt|dzielnica|colonia|район|鄉鎮市區|地区名|법정동명?|시군구",
+        r"(subdivision|sub div|suburb|community|submarket|sub area|mls area( major)?"
+        r"|market area)( name)?"
         rf"|subdivision per \w+|location|{_SITE}locality|area( name| text)?"
         r"|s per a|localidad|freguesia|zona|bezirk|omrade",
         rf"{_SITE}(district|town|city|village|municipality|township|ward|borough)"
@@ -140,7 +141,8 @@ NAMES: dict[Role, tuple[str, ...]] = {
     ),
     Role.POSTCODE: (
         rf"{_SITE}(zip|post ?code|postal)( or postal)?( code)?( 5)?"
-        r"|code postal|codigo postal|plz|postleitzahl|cep|cap|c ?p|eircode|postnummer|kod pocztowy",
+        r"|code postal|codigo postal|plz|postleitzahl|cep|cap|c ?p|eircode|routing key"
+        r"|postnummer|kod pocztowy",
     ),
     Role.LATITUDE: (r"(\w+ )*(latitude|latitud|latitudine|breitengrad)( \w+)?|纬度", "(point )?y"),
     Role.LONGITUDE: (
@@ -157,17 +159,17 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"|sale (description|instrument)|slc|rynek"
         r"|(terms|conditions?|type|method|validity) sale|special( listing| sale)? conditions?"
         r"|(transaction|ppd|deed|transfer|instrument) (category|type)( type)?|nature mutation"
-        r"|(buyer )?financing|terms|method|(is )?new (build|construction|home)|old (per )?new"
-        r"|(is )?(foreclosure|foreclosed|reo|bank owned|short sale|distressed( sale)?)|neubau"
+        r"|terms|method|(is )?new (build|construction|home)|old (per )?new"
+        r"|(is )?(foreclosure|foreclosed|reo|bank owned|short sale|distress\w*( \w+)?)|neubau"
         r"|((is|non|not) )*(arms?( s)? length|(un|dis)?qualified|(in)?valid)( \w+)?|validity"
-        r"|qualification( code)?|not full market price|non use code",
+        r"|qualification( code)?|(not )?full market price|non use code",
     ),
 }
 
 _ABOUT = r"source|method|flag|confidence|known|verified|status|id|key|url|count|rank|percent|%"
 _A_PART = (
     r"basement|garage|attic|porch|deck|patio|pool|carport|balcony|terrace|shed|guest|addition"
-    r"|main|upper|lower|below|first|second|third|level|master|primary|kitchen|dining|family"
+    r"|upper|lower|below|first|second|third|level|master|primary|kitchen|dining|family"
 )
 _LAND = "lot|land|plot|site|parcel|terrain|terreno"
 VALIDITY_WORDS = r"validity|qualification|qualified|verification|usability|arms? length"
@@ -177,7 +179,7 @@ _SQUARE = r"sq\w*|sf|square|m2|ft2|area|size|surface|superficie|\w*flae?che|\w*a
 HINTS = {
     Role.LIVING_AREA: (
         rf"(living|heated|finished|floor|fl|total|building|house|home"
-        rf"|residential)( \w+)* ({_SQUARE})"
+        rf"|residential|above)( \w+)* ({_SQUARE})"
         rf"|({_SQUARE})( \w+)* (living|heated|finished|total|building|above)|gla|sfla",
         rf"living|heated|{_SQUARE}",
         rf"{_ABOUT}|{_A_PART}|lot|land|acres?|site|plot|parcel|unfinished|per|price|value|tax|fee"
@@ -193,12 +195,13 @@ HINTS = {
     Role.BEDROOMS: (
         "bedrooms",
         "",
-        rf"{_ABOUT}|{_A_PART}|{_SQUARE}|possible|per|length|width|bathrooms|plus|additional",
+        rf"{_ABOUT}|main|{_A_PART}|{_SQUARE}|possible|per|length|width|bathrooms|plus|additional",
     ),
     Role.BATHS: (
         "bathrooms",
         "",
-        rf"{_ABOUT}|{_A_PART}|half|partial|quarter|three|3|1|quality|style|fixtures|per|bedrooms",
+        rf"{_ABOUT}|main|{_A_PART}|half|partial|quarter|three|3|1|quality|style|fixtures|per"
+        r"|bedrooms",
     ),
     Role.HALF_BATHS: (
         r"(half|partial)( \w+)* bathrooms|bathrooms( \w+)* (half|partial)",
@@ -221,7 +224,7 @@ HINTS = {
     Role.NEIGHBOURHOOD: (
         r"neighbourhood|subdivision|subd|subdiv|suburb",
         r"community|town|city|municipality|locality|district|area|borough",
-        rf"school|tax|fire|water|sewer|features|amenities|fee|pool|distance|limits|per|value|state"
+        r"school|fire|water|sewer|features|amenities|fee|pool|distance|limits|per|value|state"
         rf"|{_LAND}|living|floor|finished|building|basement|garage|porch|deck|sq\w*|sf|m2|type"
         r"|units?|total",
     ),
@@ -244,14 +247,16 @@ FACT_WORDS = (
     r"|renovated|remodelled|renovation|built|age|effective|furnish\w*|elevator|lift|garden|yard"
     r"|tenure|freehold|estate type|lease|hoa|association|school\w*|zoning|sewer|utilities|solar"
     r"|energy|epc|living|lot|land|driveway|spa|amenities|appliances|neighbourhood|subdivision"
-    r"|city|town|district|street|distance|type|fees?|prkng|locker|ensuite|exposure"
+    r"|electric\w*|paved|above|(building|dwelling|sub) class|architecture|flood\w*|ac|water"
+    r"|city|town|district|street|distance|type|fees?|prkng"
+    r"|locker|ensuite|exposure"
     r"|stor\w+ range|units"
     r"|樓層數|總樓層數|移轉層次|電梯|pieces|zimmer|etage|balkon|balcon|ascenseur|aufzug|zustand|etat"
     r"|vagas?|andar|planta|rum"
     r"|ascensor|pietro|pokoi|kamers|piscine|piscina|garagem|garaje|keller|jardin|garten"
 )
 # With any of these, it describes the record and not the home.
-RECORD_WORDS = r"source|confidence|known|verified|imputed|missing|flag|id|key|url|photos?|available"
+RECORD_WORDS = r"source|confidence|known|verified|imputed|missing|flag|id|key|url|photos?"
 
 # Kinds of identifier. A parcel names a home; the others name a listing or a deed.
 PARCEL, LISTING, DEED, UNIT, PLAIN_ID = "parcel", "listing", "deed", "unit", "id"
@@ -295,7 +300,7 @@ PRICE_WORDS = "prices?|prix|\\w*preis|precio|preco|prezzo|\\w*prijs|\\w*pris|cen
 HOME_VALUE_WORDS = f"{PRICE_WORDS}|(house|home|property) value|valor|valeur|valore|medv"
 VALUE_WORDS = f"{HOME_VALUE_WORDS}|value|wert|worth|amount|cost|target"
 ASSESSED_WORDS = (
-    r"assessed|assessment|appraised|taxable|rateable|cadastral|catastral|venal|woz|av|jv"
+    r"assessed|assessment|appraised|appraisal|taxable|rateable|cadastral|catastral|venal|woz|av|jv"
     r"|(tax|land|improvements?|building|just|market|total) value|fairmarket\w*"
 )
 AREA_WORDS = r"area|size|surface|superficie|\w*flae?che|\w*oppervlakte?"
@@ -315,7 +320,7 @@ CODE_WORDS = (
 COUNT_WORDS = r"number|count|total|spaces|cars|rooms|units|storeys|floors?|\w+s"
 PEOPLE = (
     r"agents?|broker\w*|realtor|owners?|sellers?|buyers?|grantors?|grantees?|purchasers?"
-    r"|own (name|address|city|state|zip)"
+    r"|occupant|own (name|address|city|state|zip)"
     r"|vendors?|taxpayer|mail|mailing|contact|lender|notary|member|office|agency|^source$"
     r"|makler|maklare|makelaar|kaufer|verkaufer|vendeur|acheteur"
 )

@@ -37,7 +37,7 @@ def fit_weights(estimates: np.ndarray, log_prices: np.ndarray) -> Weights:
 
 
 @dataclass(frozen=True, eq=False)
-class Correction:
+class CorrectedMean:
     """A meta-model that learns what the members' average leaves, from how they disagree.
 
     Learning the price itself, trees and kernels would flatten out among the costliest homes.
@@ -55,9 +55,9 @@ class Correction:
         return np.hstack([(average - self.centre) / 10, estimates - average]) / self.spread
 
 
-def _corrected_by(model: Any, estimates: np.ndarray, log_prices: np.ndarray) -> Correction:
+def _corrected_by(model: Any, estimates: np.ndarray, log_prices: np.ndarray) -> CorrectedMean:
     errors = log_prices - estimates.mean(axis=1)
-    correction = Correction(model, float(log_prices.mean()), float(errors.std()) or 1.0)
+    correction = CorrectedMean(model, float(log_prices.mean()), float(errors.std()) or 1.0)
     model.fit(correction.inputs(estimates), errors / correction.spread)
     return correction
 

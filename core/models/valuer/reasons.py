@@ -62,8 +62,10 @@ def explain(
     On average those are worth nearly what a home with no facts is; the steps share what is left.
     """
     known = [column for column in market.features if column.name in facts]
-    lines = [[column] for column in known if column.role not in LOCATION_ROLES]
-    lines += filter(None, [[column for column in known if column.role in LOCATION_ROLES]])
+    place = [column for column in known if column.role in LOCATION_ROLES]
+    strangers = [column for column in known if not column.is_recognised]
+    lines = [[column] for column in known if column not in place + strangers]
+    lines += filter(None, [place, strangers])
     random = np.random.RandomState(0)
     orders = [random.permutation(len(lines)).tolist() for _ in range(Explaining.ORDERS)]
     orders += [order[::-1] for order in orders]
@@ -91,4 +93,6 @@ def _reason(line: list[Column], facts: Facts, amount: float) -> Reason:
     if line[0].role in LOCATION_ROLES:
         names = [str(facts[column.name]) for column in line if column.role in PLACE_ROLES]
         return Reason("Location", names[0] if names else "", float(amount))
+    if not line[0].is_recognised:
+        return Reason("Other details on file", "", float(amount))
     return Reason(line[0].label, fact_text(line[0], facts[line[0].name]), float(amount))

@@ -125,7 +125,9 @@ def _grouped(fields: Sequence[Field]) -> dict[str, tuple[Field, ...]]:
     things = [field.column.part_of for field in fields]
     groups: dict[str, list[Field]] = {title: [] for title in _GROUPS}
     for field, thing in zip(fields, things, strict=True):
-        if thing and things.count(thing) >= _PARTS_FOR_A_GROUP:
+        if not field.column.is_recognised:
+            title = "Unconfirmed columns"
+        elif thing and things.count(thing) >= _PARTS_FOR_A_GROUP:
             title = thing.capitalize()
         else:
             title = next(title for title, roles in _GROUPS.items() if field.column.role in roles)

@@ -53,8 +53,8 @@ def market_to_price_on(place: Any) -> Market:
     sales = f"is open on its own {counted(saved.sales, 'sale')}, date and level."
     if len(market) != saved.sales:
         sales = (
-            f"has its figures as saved. Which {counted(saved.sales, 'sale')} it rested on was not "
-            f"kept, so the reasons and any change are worked out on {len(market):,}."
+            f"has its figures as saved. Its {counted(saved.sales, 'sale')} can't be found as they "
+            f"were, so the reasons and any change are worked out on {len(market):,}."
         )
     with place.container(border=True, horizontal=True, vertical_alignment="center"):
         name = f"**{literal(saved.name)}**, saved on {day(saved.saved_at)},"

@@ -4,23 +4,26 @@ from typing import Any
 
 import streamlit as st
 
-from core.data.columns import NON_FACT_ROLES, Column, Role
+from core.data.columns import KEY_ROLES, NON_FACT_ROLES, Column, Role
 from core.data.market import Market
 from core.data.record import Reading
 from core.data.text.units import SQUARE_FEET, SQUARE_METRES
 from core.data.text.values import AREA_ROLES
 from core.formats import counted
+from core.workspace.checks import needs_check
 from core.workspace.sales import Draft
 from pages.common.display import lead, literal, note
 from pages.common.state import workspace
+from pages.common.views import section
 from pages.common.widgets import kept, widget_key
+from pages.sections.your_data.check import key_columns
 from pages.sections.your_data.files import unit_name
 from pages.sections.your_data.proposal import current_draft, propose, setting
 
 _MOST_GRADES = 40
 _WIDTHS = {
     name: st.column_config.Column(width=width)
-    for name, width in (("Prices homes", 100), ("Part of", 90), ("Note", 380))
+    for name, width in (("Prices homes", 110), ("Part of", 90), ("Note", 380))
 }
 _AREA_UNITS = ("", SQUARE_FEET, SQUARE_METRES, "acres", "ha")
 
@@ -30,6 +33,11 @@ def show(reading: Reading) -> None:
     lead(
         f"Homes are priced on {len(market.features):,} of {counted(len(market.columns), 'column')}."
     )
+    if workspace().sample is None and not needs_check(workspace(), reading):
+        fold = section("Key columns", "key")
+        if fold.open:
+            with fold:
+                key_columns(reading, list(KEY_ROLES))
     rows = [_described(column) for column in market.columns]
     st.dataframe(rows, hide_index=True, height=320, column_config=_WIDTHS)
     with st.container(border=True).grid(3, min_column_width=220, vertical_alignment="bottom"):
@@ -41,7 +49,9 @@ def _described(column: Column) -> dict[str, str]:
     return {
         "Column": column.name,
         "Read as": column.kind + (f" ({column.unit})" if column.unit else ""),
-        "Prices homes": "Yes" if column.is_feature else "No",
+        "Prices homes": ("Yes" if column.is_recognised else "Unconfirmed")
+        if column.is_feature
+        else "No",
         "Part of": (column.part_of or "").capitalize(),
         "Note": column.set_aside or column.note or " < ".join(column.levels),
     }
@@ -89,6 +99,12 @@ def _editor(market: Market) -> None:
     if 1 < len(column.levels) <= _MOST_GRADES:
         _grade_order(column)
     _use_switch("Use it to price homes", column, "editor")
+    if column.is_feature and not column.is_recognised:
+        st.button(
+            "Confirm it as a fact",
+            on_click=lambda: propose(current_draft().with_choice("set_aside", column.name, False)),
+            help="It then comes onto the main form, the grid and reports, if it matters enough.",
+        )
 
 
 def _grade_order(column: Column) -> None:
@@ -117,7 +133,7 @@ def _set_aside(market: Market) -> None:
     st.subheader("Set aside", anchor=False)
     note("These do not price a home. Switch one on only if it is known before a home is listed.")
     for column in columns:
-        reason = column.set_aside or "You have switched it on."
+        reason = column.set_aside or "You have switched it on or confirmed it."
         _use_switch(f"**{literal(column.name)}** · {literal(reason)}", column, "list")
 
 

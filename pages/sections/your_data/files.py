@@ -23,8 +23,9 @@ def show(reading: Reading) -> None:
         st.subheader("Files", anchor=False)
     if len(files) > 1:
         note("In the order added.")
-    for key, file in files.items():
-        _file(key, file, can_go=len(files) > 1)
+    brought = ["", *(addition.sentence for addition in reading.additions)]
+    for (key, file), sentence in zip(files.items(), brought, strict=False):
+        _file(key, file, sentence, can_go=len(files) > 1)
 
 
 def unit_name(unit: str) -> str:
@@ -57,7 +58,8 @@ def _choices(reading: Reading) -> None:
             (SQUARE_FEET, SQUARE_METRES),
             "Areas in a known unit are converted.",
         )
-    usual = untouched(workspace().sample).workspace.options
+    own = {name: getattr(options, name) for name in ("corrections", "own_columns")}
+    usual = untouched(workspace().sample).with_options(**own).workspace.options
     st.button(
         "Undo my changes to how the sales are read",
         icon=":material/undo:",
@@ -86,9 +88,11 @@ def _label(label: str, name: str, value: str, usual: tuple[str, ...], effect: st
     )
 
 
-def _file(key: str, file: SalesFile, *, can_go: bool) -> None:
+def _file(key: str, file: SalesFile, brought: str, *, can_go: bool) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f":material/description: {literal(file.name)}", width="stretch")
+        st.markdown(
+            f":material/description: {literal(file.name)}  \n{literal(brought)}", width="stretch"
+        )
         if len(file.sheets) > 1:
             setting(
                 st.selectbox,

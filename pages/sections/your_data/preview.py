@@ -12,7 +12,7 @@ from core.data.record import Reading
 from core.data.samples import SAMPLES
 from core.formats import UNKNOWN, counted
 from pages.common.caching import cached_by_digest
-from pages.common.display import lead, note
+from pages.common.display import lead, literal, note
 from pages.common.state import workspace
 from pages.common.views import choice
 
@@ -24,6 +24,8 @@ _FIRST_ROLES = (Role.ADDRESS, Role.PRICE, Role.SALE_DATE, Role.LIVING_AREA, Role
 def summary(reading: Reading) -> None:
     space = workspace()
     lead(f"{space.title}: {reading.summary}")
+    for addition in reading.additions[-1:]:
+        st.markdown(f":material/add_circle: {literal(f'{addition.file}: {addition.sentence}')}")
     if space.sample is not None:
         sample = SAMPLES[space.sample]
         note(f"A sample. {sample.description} Source: {sample.credit}")

@@ -17,7 +17,7 @@ from pages.common import state
 from pages.common.display import literal, note
 from pages.common.widgets import widget_key
 
-_QUESTION_LABELS = {"price": "Price column", "date_order": "Date order"}
+_QUESTION_LABELS = {"price": "Price column", "date_order": "Date order", "same_as": "That column"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class _Proposal:
     label: str = ""
     # Why it could not be read, once it has been tried.
     problem: str | None = None
-    question: tuple[str, tuple[str, ...]] | None = None
+    question: Question | None = None
 
 
 def current_draft() -> Draft:
@@ -87,7 +87,7 @@ def _tried(proposal: _Proposal) -> _Proposal | None:
         else:
             state.commit(proposal.draft.rebased(proposal.base, state.workspace()), proposal.label)
     except Question as asked:
-        return replace(proposal, problem=asked.question, question=(asked.option, asked.choices))
+        return replace(proposal, problem=asked.question, question=asked.with_traceback(None))
     except InputError as error:
         return replace(proposal, problem=str(error))
     except Exception:
@@ -102,14 +102,16 @@ def _ask(proposal: _Proposal) -> None:
     else:
         st.info(literal(proposal.problem), icon=":material/help:")
         _first_rows(proposal.draft)
-        option, choices = proposal.question
+        draft, question = proposal.draft, proposal.question
         _answer(
             proposal,
-            _QUESTION_LABELS[option],
-            lambda answer: proposal.draft.with_options(**{option: answer}),
-            options=choices,
+            _QUESTION_LABELS[question.option],
+            lambda answer: draft.changed(
+                options=draft.workspace.options.answering(question, answer)
+            ),
+            options=question.choices,
             index=None,
-            format_func=lambda choice: DATE_ORDERS.get(choice, choice),
+            format_func=lambda choice: DATE_ORDERS.get(choice, choice) or "It has none",
         )
     for key, file in proposal.draft.workspace.files.items():
         if len(file.sheets) > 1 and (proposal.base is None or key not in state.workspace().files):

@@ -3,18 +3,23 @@
 from collections.abc import Mapping
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from core.data.files.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from core.data.files.tables import read_tables
+from core.data.files.tables import Table, read_tables
+from core.data.options import ENCODINGS, Question
 from core.errors import InputError
 from core.formats import listed
 from core.workspace.archive import SUFFIX, unpack
+from core.workspace.checks import with_last_choices
 from core.workspace.contents import SalesFile
 from core.workspace.sales import Draft, as_stored, damaged_files, untouched
 from pages.common import state
+from pages.common.display import literal
 from pages.common.uploads import taken, upload_key
 from pages.sections.your_data.proposal import current_draft, propose, refuse
+
+# A file's name and its bytes.
+Upload = tuple[str, bytes]
 
 
 def show() -> None:
@@ -30,9 +35,11 @@ def show() -> None:
         with places[1]:
             _uploader(
                 "Add newer sales to this market",
-                "Drop next month's export. The newest row for a listing wins.",
+                "Drop next month's export. A sale in both counts once.",
                 new_market=False,
             )
+    if waiting := st.session_state.get("undecoded"):
+        _ask_encoding(*waiting)
 
 
 def _uploader(label: str, advice: str, *, new_market: bool) -> None:
@@ -47,30 +54,76 @@ def _uploader(label: str, advice: str, *, new_market: bool) -> None:
     st.caption(advice)
     if files:
         with taken(files):
-            try:
-                with st.spinner("Opening…"):
-                    _take_in(files, new_market)
-            except InputError as error:
-                refuse(str(error))
+            _open([(file.name, file.getvalue()) for file in files], new_market, {})
 
 
-def _take_in(files: list[UploadedFile], new_market: bool) -> None:
-    if any(file.name.lower().endswith(SUFFIX) for file in files):
-        if len(files) > 1 or not new_market:
-            raise InputError("A saved workspace opens on its own, as another market.")
-        draft = unpack(files[0].getvalue(), files[0].name)
-        state.own_store().repair(draft.tables)
-        return propose(draft, new_market=True)
-    stored = [as_stored(read_tables(file.getvalue(), file.name)) for file in files]
-    fresh = [each for each in stored if not _repairs(*each)]
-    draft = untouched(None) if new_market else current_draft()
-    for each in stored if fresh and new_market else fresh:
-        draft = draft.with_stored(*each)
-    if fresh:
-        propose(
-            draft, f"Added {listed([file.name for _, file, _ in fresh])}", new_market=new_market
+def _open(files: list[Upload], new_market: bool, encodings: dict[str, str]) -> None:
+    st.session_state.pop("undecoded", None)
+    try:
+        with st.spinner("Opening…"):
+            if any(name.lower().endswith(SUFFIX) for name, _ in files):
+                return _take_workspace(files, new_market)
+            sheets = []
+            for name, content in files:
+                try:
+                    sheets.append(read_tables(content, name, encodings.get(name)))
+                except Question as asked:
+                    question = asked.question, asked.choices
+                    st.session_state["undecoded"] = files, new_market, encodings, name, *question
+                    return None
+            return _take_sales(sheets, new_market)
+    except InputError as error:
+        return refuse(str(error))
+
+
+def _ask_encoding(
+    files: list[Upload],
+    new_market: bool,
+    encodings: dict[str, str],
+    name: str,
+    question: str,
+    choices: tuple[str, ...],
+) -> None:
+    """Each choice is shown with a line of the file as it would then read."""
+    line = next((row for row in dict(files)[name][:100_000].splitlines() if not row.isascii()), b"")
+    with st.container(border=True):
+        st.info(literal(question), icon=":material/help:")
+        chosen = st.selectbox(
+            "Encoding",
+            choices,
+            index=None,
+            format_func=lambda each: f"{ENCODINGS[each]}: {line.decode(each, 'replace')[:60]}",
         )
-    return None
+        st.button(
+            "Cancel", key="undecoded.cancel", on_click=st.session_state.pop, args=["undecoded"]
+        )
+    if chosen:
+        _open(files, new_market, encodings | {name: chosen})
+        st.rerun()
+
+
+def _take_workspace(files: list[Upload], new_market: bool) -> None:
+    if len(files) > 1 or not new_market:
+        raise InputError("A saved workspace opens on its own, as another market.")
+    draft = unpack(files[0][1], files[0][0])
+    state.own_store().repair(draft.tables)
+    propose(draft, new_market=True)
+
+
+def _take_sales(files: list[tuple[Table, ...]], new_market: bool) -> None:
+    stored = list(map(as_stored, files))
+    fresh = [each for each in stored if not _repairs(*each)]
+    if not fresh:
+        return
+    draft = untouched(None) if new_market else current_draft()
+    for each in stored if new_market else fresh:
+        draft = draft.with_stored(*each)
+    if new_market:
+        headers = (header for sheets in files for header in sheets[0].cells)
+        draft, source = with_last_choices(draft, headers, state.own_store())
+        if source:
+            state.tell(f"The columns are read as you chose for “{source}”.")
+    propose(draft, f"Added {listed([file.name for _, file, _ in fresh])}", new_market=new_market)
 
 
 def _repairs(key: str, file: SalesFile, tables: Mapping[str, bytes]) -> bool:

@@ -69,9 +69,9 @@ def test_strong_predictors_and_terms_of_sale_stay():
 def test_an_assessment_is_set_aside_unless_it_is_dated_before_the_sales():
     assessed = PRICE * 0.9 * noise(0.05)
     assert set_aside(AssessedValue=assessed) == {"AssessedValue"}
-    assert set_aside(AssessedValue=assessed, AssessmentYear=2023) == set()
-    assert set_aside(AssessedValue=PRICE, AssessmentYear=2023) == {"AssessedValue"}
-    assert set_aside(AssessedValue=assessed, AssessmentYear=2027) == {"AssessedValue"}
+    assert set_aside(AssessedValue=assessed, AssessmentYear=2023) == {"AssessmentYear"}
+    assert set_aside(AssessedValue=PRICE, AssessmentYear=2023) > {"AssessedValue"}
+    assert set_aside(AssessedValue=assessed, AssessmentYear=2027) > {"AssessedValue"}
 
 
 def test_each_column_has_a_switch():

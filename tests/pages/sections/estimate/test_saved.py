@@ -170,4 +170,4 @@ def test_a_version_1_valuation_finds_its_sales_or_says_that_it_cannot(app, visit
     run(data)
     said = text(press(run(visit(page="estimate"), tab="Saved"), "Reopen"))
     assert (f"on its own {EARLY.sum()} sales" in said) == was_kept
-    assert ("Which 33 sales it rested on was not kept" in said) != was_kept
+    assert ("Its 33 sales can't be found as they were" in said) != was_kept
