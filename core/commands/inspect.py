@@ -9,6 +9,7 @@ from ..formats import counted, listed, money
 from .options import ANSWERING, add_json, add_reading, print_json, reading_from
 
 if TYPE_CHECKING:
+    from ..data.columns import Column
     from ..data.record import Reading
 
 
@@ -65,7 +66,7 @@ def _as_lines(reading: "Reading") -> Iterator[str]:
         yield from ("\nDoubts", *(f"  {doubt.text}" for doubt in reading.doubts), f"  {ANSWERING}")
     sections: dict[str, dict[str, Any]] = {
         "Columns": {
-            column.name: ". ".join(filter(None, [column.role.capitalize(), column.note]))
+            column.name: ". ".join(filter(None, [_role(column), column.note]))
             for column in market.columns
             if not column.set_aside
         },
@@ -84,3 +85,9 @@ def _as_lines(reading: "Reading") -> Iterator[str]:
             width = max(map(len, entries))
             yield f"\n{title}"
             yield from (f"  {name:<{width}}  {text}" for name, text in entries.items())
+
+
+def _role(column: "Column") -> str:
+    return column.role.capitalize() + ", unconfirmed" * (
+        column.is_feature and not column.is_recognised
+    )

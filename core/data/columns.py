@@ -142,7 +142,7 @@ class Column:
     @property
     def subject(self) -> str:
         """The words that say what it is: its header, or for a fact out of a list, its key."""
-        return self.headers[0] if self.origin.member or not self.origin.pattern else self.name
+        return self.name if self.origin.pattern else self.headers[0]
 
     @property
     def is_categorical(self) -> bool:

@@ -79,6 +79,10 @@ def read_delimited(
     usual = Counter(map(len, body)).most_common(1)[0][0] if body else 0
     if header and all(len(row) == len(header) + 1 and row[-1] for row in body) and len(body) > 5:
         header = _with_row_names(header, body)
+    # The same words after every row are a column with no header, and no sign of slipped cells.
+    extras = {tuple(row[len(header) :]) for row in body if len(row) > len(header)}
+    if header and usual > len(header) and len(extras) == 1 and len(body) > 5:
+        header += [""] * (usual - len(header)) * bool(re.search(r"[^\W\d]", "".join(*extras)))
     try:
         columns, uneven = _even_rows(data, name, separator, max(usual, 1), len(header))
     except pa.ArrowInvalid as error:

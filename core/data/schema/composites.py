@@ -34,7 +34,7 @@ _PAIRS = {
 _DISTRICT = r"(?i)^(?P<piece>[a-z]{1,2}\d[a-z\d]?|\d{4}) ?(?:\d[a-z][a-z\d]|[a-z]{2})$"
 # The key of each entry in "Key:Value;" or "Group|Key|Value;", and how many are read.
 _KEY = re.compile(r"(?:^|;) ?([^;:|\\]{2,60}(?:\|[^;|\\]{1,60})?)[:|](?=[^;])")
-_MOST_KEYS, _KEY_SHARE = 25, 0.05
+_MOST_KEYS, _KEY_SHARE, _MEMBERS_A_KEY = 25, 0.05, 4
 _STREET = r"^\d\S* +(?P<piece>[^,#]*[^,# ])"
 
 
@@ -235,7 +235,15 @@ def one_fact_a_key(column: Column, profiles: Profiles) -> list[Column]:
         name = ": ".join([*group, last]) if is_yes_no(found) and len(found.texts) == 1 else last
         name = _new_name({**dict.fromkeys(profiles, column), **facts}, name)
         role = by_kind(Profile(name, found)) if found.filled else Role.TEXT
-        if count >= _KEY_SHARE * sample.filled and role in PLAIN_ROLES:
+        if count < _KEY_SHARE * sample.filled:
+            break
+        if len(members := members_of(found)[:_MEMBERS_A_KEY]) > 1:
+            for member in members:
+                label = f"{name}: {member}"
+                facts[label] = Column(
+                    label, Role.CATEGORY, label, origin=replace(origin, member=member)
+                )
+        elif role in PLAIN_ROLES:
             facts[name] = Column(name, role, name, origin=origin)
     text = replace(column, role=Role.TEXT, note="Read as one fact for each key.")
     return [text, *facts.values()] if facts else []

@@ -36,7 +36,7 @@ def describe(grid: CellsByHeader, options: ReadOptions) -> tuple[list[Column], s
         doubts[price] = f'"{price}" is taken as the sale price, but that is not certain.'
     columns = [Column(n, role, _label(n, role), doubt=doubts.get(n)) for n, role in roles.items()]
     columns = with_composites(columns, profiles, set(fixed))
-    columns = [c for c in columns if c.role not in options.without_roles]
+    columns = [c for c in _dated(columns, fixed, options) if c.role not in options.without_roles]
     columns = [
         fact
         for column in columns
@@ -53,6 +53,16 @@ def describe(grid: CellsByHeader, options: ReadOptions) -> tuple[list[Column], s
     columns = with_conventions(columns, profiles, options)
     currency = stated_currency(columns, profiles) if options.currency is None else options.currency
     return columns, currency, area_unit
+
+
+def _dated(columns: list[Column], fixed: Mapping[str, Role], options: ReadOptions) -> list[Column]:
+    """With no other, the date of the contract is that of the sale."""
+    signed = first_with(Role.CONTRACT_DATE, columns)
+    is_settled = first_with(Role.SALE_DATE, columns) or Role.SALE_DATE in options.without_roles
+    if is_settled or signed is None or signed.name in fixed:
+        return columns
+    doubt = f'"{signed.name}" is taken as the sale date, for want of a closing date.'
+    return [replace(c, role=Role.SALE_DATE, doubt=doubt) if c is signed else c for c in columns]
 
 
 def _recognised(column: Column, options: ReadOptions) -> Column:

@@ -46,7 +46,7 @@ NOT_A_HOME = (
     r"|uzytkowy|tomt)\b|^(土地|車位)$|商業用|辦公|店面|工業用|工廠"
 )
 HOME_TYPES = (
-    r"(?i)single.?family|multi.?family|condo|town.?ho|apartment|duplex|\b(flat|house|villa)\b"
+    r"(?i)single.?family|multi.?family|condo|co.?op\b|town.?ho|apartment|duplex|\b(flat|house|villa)\b"
     r"|terraced|bungalow|maison|appartement|\bcasa\b|\bpiso\b|apartamento|wohnung|haus\b"
     r"|^(res|resid\w*|sfr|sfh|sfd)$"
 )
@@ -59,7 +59,7 @@ HOME_WITH_MORE = (
 NOT_ARMS_LENGTH = (
     r"\b(non|not).{0,4}arm|quit.?claim|\bgift\b|nominal|love.{1,5}affection|^(un|dis)qualified"
     r"|^invalid|not (a )?(valid|qualified|usable|open market)|non.?(market|usable)|^echange"
-    r"|\bnot used\b"
+    r"|\bnot used\b|\bfam\w*\W+sal|related part|intra.?family"
 )
 # Where an office gives most sales such a word, it vouches for no others but new homes.
 VOUCHED = r"^[\d\W]*(arm.{0,2}s?.length|valid|qualified|good sale|usable)\b"

@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 
 from ...stats.robust import rank_correlation
-from ..columns import PLAIN_ROLES, Column, Role
+from ..columns import PLAIN_ROLES, Column, Role, first_with
 from ..options import ReadOptions
 from ..text.headers import read_header
 from ..text.vocabulary import ASSESSED_WORDS, PEOPLE, PRICE_WORDS, is_named
+from .kinds import levels_with
 from .redundancy import copies, redundant
 
 _GIVES_AWAY = "gives the answer away"
+_A_NAME = "Names a person or a firm, not the home"
 ASIDE_BY_ROLE = {
     Role.LIST_PRICE: f"The asking price {_GIVES_AWAY}",
     Role.DAYS_ON_MARKET: "Known only after listing",
@@ -48,14 +50,16 @@ _BY_WORDS = {
     r"": "Describes the deal or its record, not the home",
     r"showings|favou?rites?|saves|page views?|(number )?offers|bids|bidders|open house"
     r"|interested|followers|[ac]?dom|days on \w+"
-    r"|^(change|diff|difference|value dev)$"
+    r"|^([%$] |pct |percent )?(change|diff|difference|value dev)$"
     r"|price (cuts?|drops?|changes?|reduc\w+)": "Known only after listing",
 }
 _DERIVED = (
     r"per|by|par|pro|por|ratio|unit|list\w*|ask\w*|offer|sales?|sold|close|contract|net|gross|log"
     r"|ln|adj\w*|original|current|low|high|min\w*|max\w*|diff\w*|band|range|estimated|guide"
 )
-_NOT_LATER = r"previous|prior|when sold|at (time of )?sale|year|rate|code|district|area|map|vs"
+_NOT_LATER = (
+    r"previous|prior|when sold|at (time of )?sale|year|rate|code|district|area|map|vs|income"
+)
 _TAXES = r"(\w+ ){0,2}tax(es)?( \w+){0,2}"
 _SAMPLE_ROWS = 300
 _FEWEST_ROWS = 12
@@ -82,7 +86,7 @@ def set_aside_by_name(column: Column) -> str | None:
     is_person = header.has(PEOPLE) and not header.has("occupied|type|pays|financing|home office")
     is_name = column.role is Role.CATEGORY or not column.is_recognised
     if is_person and is_name and not is_named(column.name, "office"):
-        return "Names a person or a firm, not the home"
+        return _A_NAME
     return None
 
 
@@ -95,8 +99,12 @@ def _mentions_price(column: Column) -> bool:
 def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptions) -> list[Column]:
     """The columns, each with its reason if it may not price a home."""
     reasons = {column.name: set_aside_by_name(column) for column in columns}
-    reasons |= dict(_by_arithmetic(columns, sales, reasons))
+    for role in (Role.PRICE, Role.LIST_PRICE):
+        if price := first_with(role, columns):
+            reasons |= dict(_by_arithmetic(columns, sales, price, reasons))
     for column in columns:
+        if column.is_feature and column.is_categorical and column.name not in options.roles:
+            reasons[column.name] = reasons[column.name] or _by_levels(column, sales[column.name])
         if not reasons[column.name] and _is_valuation(column, columns, sales):
             reasons[column.name] = (
                 f"Not dated before the sales, and a later assessment {_GIVES_AWAY}"
@@ -122,6 +130,17 @@ def set_aside(columns: Sequence[Column], sales: pd.DataFrame, options: ReadOptio
     return result
 
 
+def _by_levels(column: Column, values: pd.Series) -> str | None:
+    levels = values.cat.categories
+    if is_named(column.name, "office") and len(levels) > 5:
+        return _A_NAME
+    if 1 < len(levels) < 50 and all(
+        levels_with(values, way).any() for way in ("^cash$", "^(conv|conventional|fha)$")
+    ):
+        return "How the buyer paid is known only after listing"
+    return None
+
+
 def _is_assessed(column: Column) -> bool:
     return column.role is Role.QUANTITY and read_header(column.name).has(ASSESSED_WORDS)
 
@@ -138,6 +157,12 @@ def _is_valuation(column: Column, columns: Sequence[Column], sales: pd.DataFrame
         if np.isnan(own).all() or np.nanmedian(own) < max(5000, 0.03 * np.median(paid)):
             return False
         is_like = not column.is_recognised and rank_correlation(own, paid) > 0.6
+        known = own[own > 0]
+        is_like |= (
+            column.role is Role.QUANTITY
+            and np.median(known) > 0.1 * np.median(paid)
+            and np.mean(known % 100 == 0) > 0.7
+        )
         if not (is_like or header.has("value|valuation|wert|valor|valeur")):
             return False
     return not _predates_sales(column, columns, sales)
@@ -166,10 +191,10 @@ def _logs(values: np.ndarray) -> np.ndarray:
 
 
 def _by_arithmetic(
-    columns: Sequence[Column], sales: pd.DataFrame, reasons: dict[str, str | None]
+    columns: Sequence[Column], sales: pd.DataFrame, price: Column, reasons: dict[str, str | None]
 ) -> Iterator[tuple[str, str]]:
-    price = next(column for column in columns if column.role is Role.PRICE)
-    numeric = [column for column in columns if column.is_numeric and column is not price]
+    """Against the sale price, or the asking price that all but gives it."""
+    numeric = [c for c in columns if c.is_numeric and c is not price and c.role is not Role.PRICE]
     if len(sales) < _FEWEST_ROWS or not numeric:
         return
     values = [sales[column.name].to_numpy(float) for column in numeric]
@@ -177,7 +202,7 @@ def _by_arithmetic(
     for place, column in enumerate(numeric):
         if column.role not in (Role.QUANTITY, Role.AREA, Role.GRADE) or reasons[column.name]:
             continue
-        rows = np.flatnonzero(np.nan_to_num(values[place]) != 0)
+        rows = np.flatnonzero((np.nan_to_num(values[place]) != 0) & (prices > 0))
         rows = rows[:: max(1, len(rows) // _SAMPLE_ROWS)]
         own, paid = values[place][rows], prices[rows]
         if len(np.unique(own)) < 8 or len(rows) < _FEWEST_ROWS:

@@ -1,7 +1,7 @@
 """What a sample of a column's cells shows about its kind."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,9 @@ _RELATED_ROWS = 1000
 class Profile:
     name: str
     cells: Cells
+    _parsed: dict[object, Numbers] = field(default_factory=dict)
+    _by_row: dict[object, np.ndarray] = field(default_factory=dict)
+    _shares: dict[str, float] = field(default_factory=dict)
 
     @cached_property
     def header(self) -> Header:
@@ -31,10 +34,6 @@ class Profile:
     @cached_property
     def decimal(self) -> str:
         return decimal_mark(self.cells.texts)
-
-    @cached_property
-    def _parsed(self) -> dict[object, Numbers]:
-        return {}
 
     def parsed(self, role: Role = Role.QUANTITY) -> Numbers:
         """The sample's distinct texts as numbers, read as for a column with this role."""
@@ -60,10 +59,6 @@ class Profile:
         return self._by_row[style]
 
     @cached_property
-    def _by_row(self) -> dict[object, np.ndarray]:
-        return {}
-
-    @cached_property
     def days(self) -> np.ndarray:
         """In those rows, the dates as days since 1970."""
         dates = parse_dates(self._even_rows.texts)
@@ -83,7 +78,10 @@ class Profile:
 
     def share(self, pattern: str) -> float:
         """The share of filled cells that hold the regular expression."""
-        return self.cells.sample.share(matches(self.cells.sample.texts, pattern))
+        if pattern not in self._shares:
+            sample = self.cells.sample
+            self._shares[pattern] = sample.share(matches(sample.texts, pattern))
+        return self._shares[pattern]
 
     @cached_property
     def date_share(self) -> float:
@@ -132,7 +130,10 @@ class Profile:
             return False
         values = self.numbers()
         return bool(
-            (np.diff(values) > 0).all() and values[0] < 5 and values[-1] < 5 * self.cells.filled
+            len(values)
+            and (np.diff(values) > 0).all()
+            and values[0] < 5
+            and values[-1] < 5 * self.cells.filled
         )
 
 

@@ -68,7 +68,7 @@ def _price_rank(profile: Profile) -> int:
         return named[Role.PRICE]
     is_other = named or header.has(f"{_NOT_THE_PRICE}|{names.ASSESSED_WORDS}")
     if header.has(names.HOME_VALUE_WORDS) and not is_other:
-        return _UNLIKELY - 1
+        return _UNLIKELY - 1 - header.has("(sales?|sold|close) price")
     return _UNLIKELY if header.has(names.VALUE_WORDS) else _UNLIKELY + 1
 
 
@@ -166,7 +166,12 @@ def _differ(one: Profile, other: Profile, role: Role) -> bool:
     if role is Role.SALE_DATE:
         gaps = np.abs(one.days - other.days) / 30
     else:
-        gaps = np.abs(one.by_row(role) - other.by_row(role)) / (0.05 * one.typical(role))
+        shares = [each.by_row(role) / each.typical(role) for each in (one, other)]
+        is_converted = (
+            one.header.unit != other.header.unit and one.is_measured and other.is_measured
+        )
+        scale = 1 if is_converted else other.typical(role) / one.typical(role)
+        gaps = np.abs(shares[0] - scale * shares[1]) / 0.05
     return bool(np.sum(gaps > 1) > np.sum(gaps <= 1))
 
 
@@ -206,7 +211,7 @@ def by_kind(profile: Profile) -> Role:
     # Among a few levels, some that are not numbers make it a category: 1 Story, 2 Story, Split.
     if profile.number_share() >= (MOSTLY if len(profile.cells.texts) > 15 else 0.95):
         return _number_kind(profile)
-    if profile.date_share >= MOSTLY:
+    if profile.date_share >= MOSTLY or header.has("date$"):
         return Role.DATE
     if header.has(_FREE_TEXT) or profile.share(r"^https?://|^www\.|\S@\S+\.|(\s\S+){25}") > 0.3:
         return Role.TEXT

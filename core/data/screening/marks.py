@@ -98,11 +98,14 @@ def not_homes(rows: Rows) -> np.ndarray:
 def bare_land(rows: Rows, among: np.ndarray) -> np.ndarray:
     """A lot with nothing said of a building, where such rows have no type or sell for far less."""
     built = np.any([rows.numbers(role) > 0 for role in BUILDING_ROLES], axis=0)
-    bare = ~built & (rows.numbers(Role.LOT_AREA) > 0)
+    has_lot = rows.numbers(Role.LOT_AREA) > 0
+    # Where no lots are given, it takes blanks in several columns.
+    bare = ~built & (has_lot if has_lot.any() else len(rows.of(*BUILDING_ROLES)) > 1)
     if not (rows.find(Role.LIVING_AREA) and (bare & among).any() and (built & among).any()):
         return np.zeros(len(among), bool)
     typed = rows.codes(rows.find(Role.PROPERTY_TYPE)) >= 0
-    if built[typed & among].sum() > 0.9 * (typed & among).sum() and not typed[bare & among].any():
+    is_untyped = has_lot.any() and not typed[bare & among].any()
+    if is_untyped and built[typed & among].sum() > 0.9 * (typed & among).sum():
         return bare & ~typed
     land, homes = (np.median(rows.prices[among & own]) for own in (bare, built))
     return bare & (land < _LAND_TO_HOME * homes)

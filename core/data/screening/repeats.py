@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..columns import Role
 from ..text.cells import combine_codes, first_rows, mix, sharing
-from ..text.vocabulary import LISTING, MODIFIED, PARCEL, is_named
-from .identity import key_codes
+from ..text.vocabulary import LISTING, MODIFIED, PARCEL, PLAIN_ID, is_named
+from .identity import is_counter, key_codes
 from .overlap import file_ends, first_versions
 from .rows import Rows
 
@@ -66,7 +66,12 @@ def _is_again(columns: list[np.ndarray]) -> np.ndarray:
 
 
 def _copies(rows: Rows, among: np.ndarray) -> np.ndarray:
-    found = _is_again([among, mix([rows.keys(column) for column in rows.columns])])
+    columns = list(rows.columns)
+    # Twins are told apart by a mere row number only where little else is known of them.
+    if rows.has_days and len(columns) > 8:
+        counters = [c for c in rows.identifiers(PLAIN_ID) if is_counter(rows.table[c.name])]
+        columns = [column for column in columns if column not in counters]
+    found = _is_again([among, mix([rows.keys(column) for column in columns])])
     for column in rows.identifiers(LISTING):
         codes, status = rows.codes(column), rows.codes(rows.find(Role.STATUS))
         found |= (codes >= 0) & _is_again([among, codes, rows.prices, rows.dates, status])
@@ -80,16 +85,17 @@ def second_records(rows: Rows, among: np.ndarray) -> np.ndarray:
     if not (named and rows.has_days):
         return found
     size = rows.numbers(Role.LIVING_AREA)
-    deals = combine_codes([rows.prices, size])
+    deals = combine_codes([rows.prices, size, rows.place])
     twins = sharing(deals, among & ~np.isnat(rows.dates))
     keys = np.array([key_codes(rows, column, twins) for column in named])
-    # Nothing tells the flats of a block apart where the address has no unit.
-    sales = pd.DataFrame({"home": combine_codes([*keys]), "size": size[twins]}, twins)
-    sales["date"], sales["deal"] = rows.dates[twins], deals[twins]
-    sales = sales[(keys >= 0).any(axis=0)].sort_values("date", kind="stable")
-    if not rows.identifiers(PARCEL):
-        homes = key_codes(rows, named[0])
-        sizes = pd.Series(size[among]).groupby(homes[among]).nunique()
-        sales = sales[~np.isin(homes[sales.index], sizes.index[sizes > 1])]
-    found[sales.index] = sales.groupby(["home", "deal"])["date"].diff() <= _ONE_CLOSING
+    sales = pd.DataFrame({"deal": combine_codes([*keys, deals[twins]])}, twins)
+    sales = sales.assign(date=rows.dates[twins])[(keys >= 0).any(axis=0)]
+    gaps = sales.sort_values("date", kind="stable").groupby("deal")["date"].diff()
+    found[gaps.index] = gaps <= _ONE_CLOSING
+    if found.any() and not rows.identifiers(PARCEL):
+        # An address with homes of several sizes is a block, whose flats nothing tells apart.
+        homes = rows.codes(named[0])
+        there = among & np.isin(homes, homes[found])
+        sizes = pd.Series(size[there]).groupby(homes[there]).nunique()
+        found &= ~np.isin(homes, sizes.index[sizes > 1])
     return found

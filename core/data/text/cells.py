@@ -23,7 +23,7 @@ _BLANKS = pa.array(
         "",
         *word_list("na n/a n.a. n/d nan nat null <na> \\n - -- --- – — ? ."),
         *ERRORS,
-        *word_list("unknown unk missing k.a. unbekannt inconnu desconocido"),
+        *word_list("00/00/0000 0000-00-00 unknown unk missing k.a. unbekannt inconnu desconocido"),
         "not available",
         "not known",
         "not provided",

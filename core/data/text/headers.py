@@ -29,7 +29,9 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.casefold().replace("ł", "l").replace("ø", "o"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    # Korean syllables are put together again.
+    return unicodedata.normalize("NFC", bare)
 
 
 def spaced(text: str) -> str:

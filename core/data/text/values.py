@@ -46,7 +46,7 @@ def cells_for(column: Column, grid: CellsByHeader) -> Cells:
     """The column's cells, put together from the file's own columns."""
     cells = joined([grid[header] for header in column.headers])
     if pattern := column.origin.pattern:
-        return cells.respell(pc.struct_field(pc.extract_regex(cells.texts, pattern), "piece"))
+        cells = cells.respell(pc.struct_field(pc.extract_regex(cells.texts, pattern), "piece"))
     return has_member(cells, column.origin.member) if column.origin.member else cells
 
 

@@ -13,7 +13,9 @@ from .headers import read_header
 from .lexicon import word_set
 from .units import LARGE_UNITS
 
-_SOLD = "sales?|sold|selling|close|closed|closing|settled|settlement|resale|transaction|purchase"
+_SOLD = (
+    "sales?|sold|sell|selling|close|closed|closing|settled|settlement|resale|transaction|purchase"
+)
 _DEAL = "vente|venta|venda|vendita|mutation|transacao|transaccion"
 _DEAL += "|transakcji|transakcyjna|sprzedazy|compraventa|escritura|rogito"
 _COUNT = "(?:(?:total|number|no|count|nombre|numero|anzahl|aantal|antal|liczba|qtd|n) )*"
@@ -120,7 +122,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"|tipo (imovel|inmueble|vivienda|propiedad|immobile)|tipologia|soort woning|woningtype"
         r"|(haus|wohnungs|immobilien|bostads|bolig)type?|soort woonhuis"
         r"|rodzaj nieruchomosci|建物型態|種類|건물용도",
-        r"(property|home|house|building|dwelling|flat|unit|structure|residential) type"
+        r"(property|home|house|housing|building|dwelling|flat|unit|structure|residential) type"
         r"|type (property|home|house|dwelling)|property (category|class)( description)?",
         r"(land |property )?use( (code|type|description))*|tipo (ocupa\w*|uso|construcao)"
         r"|type|typ|tipo|sub type|category|primary purpose|交易標的|主要用途",
@@ -155,7 +157,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
         r"|adresse?|adres|direccion|endereco|morada|indirizzo|anschrift|адрес|地址|土地位置建物門牌",
     ),
     Role.SALE_TERMS: (
-        r"(sales?|sold) (condition|type|terms|method|code|validity|qualifi\w+|reason)s?"
+        r"(sales?|sold|sell) (condition|type|terms|method|code|validity|qualifi\w+|reason)s?"
         r"|sale (description|instrument)|slc|rynek"
         r"|(terms|conditions?|type|method|validity) sale|special( listing| sale)? conditions?"
         r"|(transaction|ppd|deed|transfer|instrument) (category|type)( type)?|nature mutation"

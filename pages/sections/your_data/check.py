@@ -37,6 +37,11 @@ def show_if_needed(reading: Reading) -> None:
         for doubt in doubts:
             _doubt(reading, doubt)
         key_columns(reading, [role for role in KEY_ROLES if role not in {d.role for d in doubts}])
+        if others := [f"“{c.name}”" for c in reading.market.features if not c.is_recognised]:
+            note(
+                f"Not recognised, but used by the model: {first_few(others, 6)}. Confirm them or "
+                "set them aside under Columns."
+            )
 
 
 def key_columns(reading: Reading, roles: list[Role]) -> None:

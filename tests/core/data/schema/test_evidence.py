@@ -181,3 +181,23 @@ def test_an_unknown_column_helps_the_model_but_is_shown_only_once_confirmed():
 
     assert shown(valuer) == 0
     assert shown(fit(read_sales(table, set_aside={"Zq": False}))) == 4
+
+
+def test_the_same_words_after_every_row_are_no_slipped_cells(tmp_path):
+    header, *rows = ALL.to_csv(index=False).splitlines()
+    (path := tmp_path / "a.csv").write_text(
+        "\n".join([header, *(f"{row},See more" for row in rows)])
+    )
+    assert len(read_sales(path)) == 200
+
+
+def test_a_contract_date_stands_in_for_a_missing_sale_date_and_says_so():
+    reading = read(**{"Acceptance Date": SOLD})
+    assert holder(reading, Role.SALE_DATE) == "Acceptance Date"
+    assert "for want of a closing date" in reading.doubts[0].text
+
+
+def test_numbers_too_long_to_be_numbers_are_identifiers():
+    assert (
+        read(Strap=[f"09263001000001{n:04}" for n in range(200)]).market.column("Strap").set_aside
+    )

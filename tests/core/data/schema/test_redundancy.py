@@ -55,3 +55,17 @@ def test_a_home_that_gives_only_a_copy_is_priced_by_it():
     for size in (1234.0, 1.1 * SALES["Living area"].max()):
         by_copy = valuer.estimate_one({"Zq": size / 10}).price
         assert by_copy == pytest.approx(valuer.estimate_one({"Living area": size}).price)
+
+
+def test_what_follows_the_asking_price_or_the_deal_is_set_aside():
+    asking = (PRICE * RANDOM.lognormal(0, 0.08, 240)).round(-3)
+    more = {
+        "List Price": asking,
+        "Average Living": asking / SALES["Living area"],
+        "Building": RANDOM.integers(1000, 3000, 240) * 100,
+        "Sold Terms": RANDOM.choice(["Cash", "Conventional", "FHA"], 240),
+        "Office": RANDOM.choice([f"Firm {letter}" for letter in "abcdefgh"], 240),
+        "DOM": (days := RANDOM.integers(1, 200, 240)),
+        "PMP": days + RANDOM.integers(0, 20, 240),
+    }
+    assert {column.name for column in inspect_sales(SALES.assign(**more)).set_aside} == set(more)
