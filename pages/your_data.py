@@ -27,9 +27,9 @@ VIEWS = {
 }
 
 st.title("Your data", anchor=False)
-understood = st.container()
+understood, asked, checked = st.container(), st.container(), st.container()
 upload.show()
-with st.container():
+with asked:
     proposal.settle()
 
 try:
@@ -40,6 +40,7 @@ except InputError:
 
 with understood:
     preview.summary(reading)
+with checked:
     check.show_if_needed(reading)
 
 show_views("data.tab", VIEWS, reading)

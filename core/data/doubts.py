@@ -25,7 +25,7 @@ _MOST_NAMED, _ROWS, _FEWEST_ROWS = 3, 3000, 20
 @dataclass(frozen=True)
 class Doubt:
     text: str
-    # The key role in question, with its column if it has one; or else an unrecognised column.
+    # The key role in question, with its column if it has one; else any column in question.
     role: Role | None
     column: str | None
 

@@ -61,7 +61,14 @@ class Reading:
 
     @cached_property
     def doubts(self) -> tuple[Doubt, ...]:
-        return doubts_about(self.market, self.options)
+        doubts = doubts_about(self.market, self.options)
+        if count := self.excluded.get(Rule.DOUBTFUL_CODE):
+            text = (
+                f"The validity codes have no key. Left out: {counted(count, 'sale')} under codes "
+                "whose prices scatter widely. The screening rule for that can be switched off."
+            )
+            return (*doubts, Doubt(text, None, None))
+        return doubts
 
     @cached_property
     def flagged(self) -> pd.Series:

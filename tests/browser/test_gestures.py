@@ -102,7 +102,7 @@ def test_a_sale_is_corrected_in_its_cell_and_that_can_be_undone(home, expect):
     home.get_by_role("button", name="Yes, go on").click()
     open_tab(home, "Corrections")
     table = home.get_by_test_id("stDataFrame")
-    for steps, typed in ((4, "1777"), (1, "Measured")):
+    for steps, typed in ((5, "1777"), (1, "Measured")):
         table.click(position={"x": 40, "y": 52})
         home.wait_for_timeout(300)
         for key in ("ArrowRight",) * steps + ("Enter",):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..columns import ABSENT, PLACE_ROLES, PLAIN_ROLES, Column, Role, first_with
+from ..columns import ABSENT, KEY_ROLES, PLACE_ROLES, PLAIN_ROLES, Column, Role, first_with
 from ..options import ReadOptions
 from ..text import vocabulary as names
 from ..text.headers import is_in_words, label_of, read_header
@@ -104,6 +104,8 @@ def _label(name: str, role: Role) -> str:
         return "Full bathrooms"
     if role is Role.PRICE and Role.PRICE not in names.roles_named(name):
         return label
+    if role in KEY_ROLES and role not in roles_named(name):
+        return role.capitalize()
     return names.ROLE_LABELS.get(role, label) if is_raw else label
 
 

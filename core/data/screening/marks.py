@@ -17,7 +17,8 @@ _DEAL_KIND = r"(transaction|listing|offer|deal|sale) type|purpose|operation|oper
 
 
 _SEVERAL_PARCELS = r"(is )?(multi|multiple) ?(parcels?|sale|property)( \w+)*|(package|bulk) sale"
-_LAND_TO_HOME = 0.6
+_LAND_TO_HOME, _MOST_DWELLINGS = 0.6, 4
+_DWELLINGS = r"((number|no|total|living|residential|dwelling) )*units( total| count)?"
 # Of the variance under the valid code.
 _WILDER = 1.7
 _PARCEL_COUNT = (
@@ -85,6 +86,13 @@ def not_homes(rows: Rows) -> np.ndarray:
         if set(values.cat.categories) <= set("DSTFO"):
             # HM Land Registry's letters: detached, semi-detached, terraced, flat and other.
             found |= (values == "O").to_numpy()
+    sizes = rows.numbers(Role.LIVING_AREA)
+    for column in (c for c in rows.of(Role.QUANTITY) if is_named(c.name, _DWELLINGS)):
+        # A flat may give the count of its building, but then has the size of one home.
+        dwellings = rows.table[column.name].to_numpy()
+        found |= (dwellings > _MOST_DWELLINGS) & (
+            sizes > 2 * pd.Series(sizes[dwellings < 2]).median()
+        )
     for column in rows.of(Role.CATEGORY):
         # Assessors' letters for vacant and improved.
         if set(rows.table[column.name].cat.categories) == {"V", "I"} and not kinds.says_valid(

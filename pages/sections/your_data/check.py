@@ -5,10 +5,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.data.columns import KEY_ROLES, Column, Role
+from core.data.columns import KEY_ROLES, LOCATION_ROLES, Column, Role
 from core.data.doubts import Doubt, sample_values
 from core.data.record import Reading
-from core.formats import first_few
+from core.formats import first_few, listed
 from core.workspace import checks
 from core.workspace.sales import Draft
 from pages.common.display import lead, literal, note
@@ -87,7 +87,10 @@ def _role_box(reading: Reading, role: Role) -> None:
         options=[*([] if role is Role.PRICE else [""]), *headers],
         format_func=lambda header: header or _NONE,
     )
-    note(sample_values(reading.market, column) if column else "Not used")
+    others = [c.label for c in reading.market.features if c.role in LOCATION_ROLES]
+    is_placed = role is Role.NEIGHBOURHOOD and others
+    unused = f"Homes are placed by {listed(others)}" if is_placed else "Not used"
+    note(sample_values(reading.market, column) if column else unused)
 
 
 def _with_role(role: Role, draft: Draft, header: str) -> Draft:

@@ -54,7 +54,7 @@ def _editor(reading: Reading, sales: pd.DataFrame, columns: list[Column], search
     table = sales[[column.name for column in columns]].copy()
     table.insert(0, _HOME, reading.market.names(sales))
     table.insert(1, _NOTE, [editing.note_on(reading, sale) for sale in sales.index])
-    table[_STANDING] = reading.standing(sales.index)
+    table.insert(2, _STANDING, reading.standing(sales.index))
     # Each edit starts a new table, or Streamlit would lay old edits over other rows.
     turn = st.session_state.get("edits", 0)
     key = widget_key(f"correct.{reading.market.digest}.{search}.{turn}")
@@ -74,8 +74,8 @@ def _editor(reading: Reading, sales: pd.DataFrame, columns: list[Column], search
 
     config = {column.name: _input(reading, column) for column in columns} | {
         _HOME: st.column_config.TextColumn("Home", pinned=True, disabled=True),
-        _NOTE: st.column_config.TextColumn("Your note", max_chars=editing.LONGEST_NOTE, width=150),
-        _STANDING: st.column_config.TextColumn("Screening", disabled=True),
+        _NOTE: st.column_config.TextColumn("Your note", max_chars=editing.LONGEST_NOTE, width=110),
+        _STANDING: st.column_config.TextColumn("Worth a look", disabled=True, width=150),
     }
     st.data_editor(
         table.reset_index(drop=True),

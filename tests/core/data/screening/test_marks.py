@@ -94,3 +94,10 @@ def test_land_registry_files_have_no_header(tmp_path, id, flat, end):
     (later := tmp_path / "update.csv").write_text("\n".join(row[:-1] + "D" for row in rows[:1] * 2))
     if end == "A":
         assert read_sales([path, later]).prices.tolist() == [200_000, 300_000]
+
+
+def test_a_block_of_flats_is_no_home_but_a_flat_in_one_is():
+    units = np.select([MARKED, np.arange(150) < 30], [24, 60], 1)
+    roll = SALES.assign(Units=units, **{"Living area": SALES["Living area"] * (1 + 9 * MARKED)})
+    roll.loc[15:29, "Living area"] = 900
+    assert inspect_sales(roll).excluded == {Rule.NOT_A_HOME: 15}
