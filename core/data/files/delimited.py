@@ -19,7 +19,6 @@ from ..text.cells import matches
 from .layout import HEAD_ROWS, OVERFLOW, find_header
 from .limits import check_size, check_width
 
-_UNICODE = ("utf_8", "utf_16")
 # Encodings whose texts are garbled within this much of each other can't be told apart.
 _CLEARER = 0.02
 # How Polish letters look in Windows-1252, which the library does not count as garbled.
@@ -36,11 +35,14 @@ def _as_utf8(content: bytes, name: str, encoding: str | None) -> bytes:
             return content.decode(encoding, "replace").encode()
         except LookupError as error:
             raise InputError(f'There is no text encoding "{encoding}".') from error
+    # The library's own ranking can pass over valid UTF-8 that has signs such as €.
+    with suppress(UnicodeDecodeError):
+        content.decode()
+        return content
     found = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=1)
     readings = {each: reading for reading in found for each in reading.could_be_from_charset}
-    # The library's own ranking can take valid UTF-8 with signs such as € for Windows-1252.
-    if sure := next((each for each in _UNICODE if each in readings), None):
-        return content if sure == "utf_8" else readings[sure].output()
+    if "utf_16" in readings:
+        return readings["utf_16"].output()
     least = min((reading.chaos for reading in found), default=1)
     best = [each for each, reading in readings.items() if reading.chaos < least + _CLEARER]
     if "cp1252" in best and _SIGN_IN_A_WORD.search(str(readings["cp1252"])):

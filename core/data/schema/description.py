@@ -104,7 +104,7 @@ def _label(name: str, role: Role) -> str:
         return "Full bathrooms"
     if role is Role.PRICE and Role.PRICE not in names.roles_named(name):
         return label
-    if role in KEY_ROLES and role not in roles_named(name):
+    if is_raw and role in KEY_ROLES and role not in roles_named(name):
         return role.capitalize()
     return names.ROLE_LABELS.get(role, label) if is_raw else label
 

@@ -59,7 +59,7 @@ HOME_WITH_MORE = (
 NOT_ARMS_LENGTH = (
     r"\b(non|not).{0,4}arm|quit.?claim|\bgift\b|nominal|love.{1,5}affection|^(un|dis)qualified"
     r"|^invalid|not (a )?(valid|qualified|usable|open market)|non.?(market|usable)|^echange"
-    r"|\bnot used\b|\bfam\w*\W+sal|related part|intra.?family"
+    r"|\bnot used\b|\bfam\W+sal|related part|intra.?family"
 )
 # Where an office gives most sales such a word, it vouches for no others but new homes.
 VOUCHED = r"^[\d\W]*(arm.{0,2}s?.length|valid|qualified|good sale|usable)\b"
